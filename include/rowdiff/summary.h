@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace rowdiff {
+
+struct SideSummary {
+  std::string source;  // what was read, without secrets
+  std::uint64_t rows = 0;
+  std::uint64_t fetched = 0;
+  std::uint64_t unpaired = 0;  // `only_a` or `only_b`
+  std::uint64_t duplicate_keys = 0;
+  std::vector<std::string> unpaired_columns;
+  std::vector<std::string> ignored_columns;
+};
+
+// One compared column outside the key.
+struct ColumnSummary {
+  std::string name;
+  std::uint64_t changed = 0;
+  std::uint64_t forgiven = 0;
+  std::uint64_t examined = 0;                   // changed cells searched for a cause; a sample if fewer
+  std::map<std::string, std::uint64_t> causes;  // among the examined cells
+  std::string largest_gap;                      // "0.02" or "3 h"; empty unless numbers or times differ
+  std::string explanation;                      // "all 48,210 differ by exactly 3 h"; may be empty
+  std::string remedy;                           // the option that would forgive it, as typed; may be empty
+};
+
+// Why few keys paired up.
+struct KeyMismatch {
+  std::string key_a;
+  std::string key_b;
+  std::string explanation;  // may be empty
+  std::string remedy;       // may be empty
+};
+
+struct Summary {
+  SideSummary a;
+  SideSummary b;
+  std::vector<std::string> key;
+  bool whole_row_key = false;
+  std::uint64_t equal = 0;
+  std::uint64_t changed = 0;
+  std::vector<ColumnSummary> columns;
+  std::optional<KeyMismatch> key_mismatch;
+  std::vector<std::string> rules;  // the options in force that forgive differences, as typed
+  std::uint64_t written = 0;       // differences in each output, after `--only` and `--limit`
+  bool cut_by_limit = false;
+  bool passed = false;
+  std::string method = "merge";
+  std::uint64_t spilled_bytes = 0;
+  double seconds = 0;
+
+  bool different() const {
+    return changed + a.unpaired + b.unpaired > 0 || !a.unpaired_columns.empty() ||
+           !b.unpaired_columns.empty();
+  }
+};
+
+}  // namespace rowdiff

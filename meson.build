@@ -1,0 +1,22 @@
+project(
+  'rowdiff',
+  'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: ['cpp_std=c++20', 'warning_level=3', 'buildtype=release', 'optimization=2'],
+)
+
+cpp = meson.get_compiler('cpp')
+add_project_arguments(
+  cpp.get_supported_arguments('-Wshadow', '-Wnon-virtual-dtor', '-Woverloaded-virtual', '-Wimplicit-fallthrough'),
+  # Designated initializers leave the other members at their defaults on purpose.
+  '-Wno-missing-field-initializers',
+  # GCC 12 reports overlaps that cannot happen in std::string's operator+.
+  cpp.get_supported_arguments('-Wno-restrict'),
+  language: 'cpp',
+)
+
+subdir('src')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,1 @@
+sources += files('buffer.cpp', 'file.cpp', 'parallel.cpp', 'spool.cpp', 'words.cpp')

@@ -1,0 +1,16 @@
+# Each folder adds its files and the libraries that it uses.
+sources = []
+libraries = [dependency('threads'), dependency('fmt')]
+
+subdir('base')
+subdir('row')
+subdir('sort')
+subdir('text')
+subdir('db')
+subdir('merge')
+subdir('report')
+subdir('compare')
+
+headers = include_directories('.', '../include')
+rowdiff_library = static_library('rowdiff', sources, include_directories: headers, dependencies: libraries)
+rowdiff_dep = declare_dependency(link_with: rowdiff_library, include_directories: headers, dependencies: libraries)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <stop_token>
+#include <string>
+
+#include "merge/difference.h"
+#include "row/pairing.h"
+#include "rowdiff/options.h"
+#include "rowdiff/summary.h"
+
+namespace rowdiff {
+
+struct ReportSettings {
+  OutputOptions output;
+  std::array<bool, 3> kinds{true, true, true};  // by DiffKind, whether it is written
+  bool at_once = false;                         // standard output need not wait for `finish`
+  std::string temp_dir;
+  unsigned threads = 1;
+  std::size_t batch_bytes = std::size_t{1} << 18;  // formatted text held per thread and output, roughly
+};
+
+// Every output of one attempt at a comparison. Threads format their differences side by side, and the text
+// is put in order. Nothing appears before `finish`, so destroying a report takes its differences back.
+class Report {
+ public:
+  // Opens the outputs, so that a bad path or format fails before any row is read.
+  Report(const Pairing& pairing, const ReportSettings& settings);
+  ~Report();
+
+  // One for each merge thread. Its waits end with Cancelled once `stop` is requested.
+  std::unique_ptr<SliceWriter> slice_writer(std::stop_token stop);
+
+  // Sets `written` and `cut_by_limit`, completes every output and makes it appear.
+  void finish(Summary& summary);
+};
+
+}  // namespace rowdiff

@@ -1,0 +1,5 @@
+libraries += dependency('libutf8proc')
+sources += files(
+  'packed_layout.cpp',
+  'schema.cpp',
+)

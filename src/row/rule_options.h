@@ -1,0 +1,18 @@
+#pragma once
+
+#include "row/pairing.h"
+#include "row/source.h"
+#include "rowdiff/options.h"
+
+namespace rowdiff {
+
+struct SideRules {
+  const SpellingOptions& spelling;
+  const SourceTraits& traits;
+};
+
+// Gives each pair its rule, from its two columns and the user's options. Throws Error for an option that is
+// misspelled, names no column or can apply to none.
+void assign_rules(Pairing& pairing, const RuleOptions& options, const SideRules& a, const SideRules& b);
+
+}  // namespace rowdiff
