@@ -1,0 +1,1 @@
+"""What the Python commands in tools/ are made of."""
