@@ -44,7 +44,7 @@ std::string for_isql(std::string_view sql) {
   std::string script = "set macro_substitution off;\n";
   bool in_string = false;
   for (const char byte : sql) {
-    in_string ^= byte == '\'';
+    in_string = in_string != (byte == '\'');
     script += byte;
     if (byte == ';' && !in_string) {
       script += '\n';
