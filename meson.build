@@ -17,6 +17,7 @@ add_project_arguments(
 )
 
 subdir('src')
+subdir('tools/generate')
 if get_option('tests')
   subdir('tests')
 endif
