@@ -21,6 +21,9 @@ struct ReportSettings {
   std::size_t batch_bytes = std::size_t{1} << 18;  // formatted text held per thread and output, roughly
 };
 
+// Throws Error for an unknown format or extension, or a file named twice. Opens nothing.
+void check_outputs(const OutputOptions& options);
+
 // Every output of one attempt at a comparison. Threads format their differences side by side, and the text
 // is put in order. Nothing appears before `finish`, so destroying a report takes its differences back.
 class Report {
@@ -34,6 +37,12 @@ class Report {
 
   // Sets `written` and `cut_by_limit`, completes every output and makes it appear.
   void finish(Summary& summary);
+
+ private:
+  class Outputs;
+  class ThreadWriter;
+
+  std::unique_ptr<Outputs> outputs_;
 };
 
 }  // namespace rowdiff

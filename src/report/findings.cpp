@@ -1,0 +1,98 @@
+#include "report/findings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/words.h"
+
+namespace rowdiff {
+namespace {
+
+std::string with_verb(std::uint64_t number, std::string_view noun, std::string_view verb) {
+  return fmt::format("{} {}{}", counted(number, noun), verb, number == 1 ? "s" : "");
+}
+
+std::string matching_rows(std::uint64_t rows) {
+  if (rows == 0) {
+    return "neither side has rows";
+  }
+  return rows == 1 ? "the one row matches" : fmt::format("all {} rows match", grouped(rows));
+}
+
+std::string causes_in_words(const ColumnSummary& column) {
+  std::vector<std::string> causes;
+  for (auto [cause, count] :
+       std::vector<std::pair<std::string, std::uint64_t>>(column.causes.begin(), column.causes.end())) {
+    if (count > 0) {
+      std::ranges::replace(cause, '_', ' ');
+      causes.push_back(fmt::format("{} ({})", cause, percent(count, column.examined)));
+    }
+  }
+  return listed(causes);
+}
+
+}  // namespace
+
+std::uint64_t differing_rows(const Summary& summary) {
+  return summary.changed + summary.a.unpaired + summary.b.unpaired;
+}
+
+std::string finding(const Summary& summary) {
+  const std::uint64_t differing = differing_rows(summary);
+  const std::string rows =
+      differing > 0 ? with_verb(differing, "row", "differ") : matching_rows(summary.equal);
+  const std::size_t columns = summary.a.unpaired_columns.size() + summary.b.unpaired_columns.size();
+  if (columns == 0) {
+    return rows;
+  }
+  return fmt::format("{}, {} {} {} on one side only", rows, differing > 0 ? "and" : "but",
+                     counted(columns, "column"), columns == 1 ? "is" : "are");
+}
+
+std::string percent(std::uint64_t part, std::uint64_t whole) {
+  if (part == 0 || part >= whole) {
+    return part == 0 ? "0%" : "100%";
+  }
+  const double share = 100 * static_cast<double>(part) / static_cast<double>(whole);
+  if (share < 0.1 || share > 99.9) {
+    return share < 0.1 ? "<0.1%" : ">99.9%";
+  }
+  return fmt::format("{:.1f}%", share);
+}
+
+std::vector<const ColumnSummary*> ranked_columns(const Summary& summary) {
+  std::vector<const ColumnSummary*> ranked;
+  for (const ColumnSummary& column : summary.columns) {
+    if (column.changed + column.forgiven > 0) {
+      ranked.push_back(&column);
+    }
+  }
+  std::ranges::sort(ranked, [](const ColumnSummary* one, const ColumnSummary* other) {
+    return std::tie(other->changed, other->forgiven, one) < std::tie(one->changed, one->forgiven, other);
+  });
+  return ranked;
+}
+
+std::string why(const ColumnSummary& column) {
+  std::string words = column.explanation.empty() ? causes_in_words(column) : column.explanation;
+  if (!column.largest_gap.empty() && !words.ends_with(' ' + column.largest_gap)) {
+    words += fmt::format("{}largest gap {}", words.empty() ? "" : "; ", column.largest_gap);
+  }
+  return words;
+}
+
+std::string repeated_keys(const Summary& summary) {
+  const std::uint64_t a = summary.a.duplicate_keys;
+  const std::uint64_t b = summary.b.duplicate_keys;
+  if (a + b == 0) {
+    return {};
+  }
+  const std::string first =
+      fmt::format("{} in {}", with_verb(a > 0 ? a : b, summary.whole_row_key ? "row" : "key", "repeat"),
+                  a > 0 ? "A" : "B");
+  return a > 0 && b > 0 ? fmt::format("{} and {} in B", first, grouped(b)) : first;
+}
+
+}  // namespace rowdiff

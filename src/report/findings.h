@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rowdiff/summary.h"
+
+// What a summary means, in the words that the terminal and the page share. None of it is escaped.
+namespace rowdiff {
+
+std::uint64_t differing_rows(const Summary& summary);
+
+// "3 rows differ", "all 48,210 rows match": what follows "Different" or "Equal".
+std::string finding(const Summary& summary);
+
+// "12.5%", and never 0% or 100% unless that is exact.
+std::string percent(std::uint64_t part, std::uint64_t whole);
+
+// The columns with changed or forgiven cells, most changed first.
+std::vector<const ColumnSummary*> ranked_columns(const Summary& summary);
+
+// The explanation, or else the causes, and the largest gap. May be empty.
+std::string why(const ColumnSummary& column);
+
+// "3 keys repeat in A and 1 in B"; empty if none does.
+std::string repeated_keys(const Summary& summary);
+
+}  // namespace rowdiff
