@@ -181,7 +181,8 @@ class MariaDB(Server):
             "--innodb-doublewrite=0",
             "--debug-no-sync",
         ]
-        self._run("mariadb-install-db", *storage, "--skip-test-db", "--auth-root-authentication-method=normal")
+        accounts = ["--skip-test-db", "--auth-root-authentication-method=normal"]
+        self._run("mariadb-install-db", *storage, *accounts)
         (self.folder / "init.sql").write_text("create database rowdiff;\n")
         (self.folder / "init.sql").chmod(0o644)
         return [
@@ -230,7 +231,8 @@ def _unprivileged_account() -> pwd.struct_passwd | None:
 
 def _free_ports(count: int) -> list[int]:
     with ExitStack() as probes:
-        return [probes.enter_context(socket.create_server((HOST, 0))).getsockname()[1] for _ in range(count)]
+        ports = [probes.enter_context(socket.create_server((HOST, 0))).getsockname()[1] for _ in range(count)]
+    return ports
 
 
 def exit_on_signals() -> None:
