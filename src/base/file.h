@@ -44,6 +44,7 @@ class File final : public ByteSink {
 
  private:
   friend class AtomicFile;
+  friend class Mapping;
 
   File(int descriptor, std::string name);
 

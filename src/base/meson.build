@@ -1,1 +1,10 @@
-sources += files('buffer.cpp', 'file.cpp', 'parallel.cpp', 'spool.cpp', 'words.cpp')
+sources += files(
+  'buffer.cpp',
+  'file.cpp',
+  'input.cpp',
+  'machine.cpp',
+  'mapping.cpp',
+  'parallel.cpp',
+  'spool.cpp',
+  'words.cpp',
+)

@@ -69,12 +69,14 @@ struct Batch {
   Buffer payloads;
   Buffer keys;
   std::vector<std::shared_ptr<const void>> shared;  // memory that other batches point into as well
+  std::size_t shared_bytes = 0;                     // the batch's part of that
 
   void clear() {
     rows.clear();
     payloads.clear();
     keys.clear();
     shared.clear();
+    shared_bytes = 0;
   }
 };
 

@@ -29,6 +29,7 @@ struct ReadRequest {
   // Per column, whether it is compared. A source may send NULL for the others.
   std::vector<bool> wanted;
   std::vector<std::size_t> key;
+  bool whole_row_key = false;  // there is no key, so `key` lists every compared column
   // The reader hopes for rows in the order of `key`, and verifies it.
   bool in_key_order = false;
   // A batch should be about this large. A stream holds a few of them, plus a few times its largest row.
@@ -50,6 +51,7 @@ struct SourceTraits {
   bool database = false;    // a transaction stays open until its rows have been read
   bool quotes_everything = false;  // its cells may be tagged `quoted_blank`
   bool empty_is_null = false;      // the engine stores the empty string as NULL
+  bool header_looks_like_data = false;
 };
 
 // One side of a comparison. A source belongs to one thread at a time and outlives its streams.
@@ -65,6 +67,13 @@ class Source {
   // Starts a pass, without waiting for its first row. The rows have no keys yet. Destroy one stream before
   // asking for the next; that stops its work, also on a server.
   virtual std::unique_ptr<RowStream> read(const ReadRequest& request) = 0;
+
+  // Asks a file to lay itself out in memory, at most `bytes` of it, and returns that memory or nothing.
+  // Most rows of later passes then point there and stay valid as long as the source, so need no copying.
+  virtual std::string_view hold_in_memory(std::size_t /*bytes*/) { return {}; }
+
+  // Throws Error if what was read may not be what the source held. Asked before any result is published.
+  virtual void verify_unchanged() const {}
 };
 
 }  // namespace rowdiff

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+namespace rowdiff {
+
+// The first of `bytes` in padded text, or `end`. For short texts, where a call to memchr costs more than
+// the search.
+template <class... Bytes>
+const char* find_any(const char* at, const char* end, Bytes... bytes) {
+#ifdef __SSE2__
+  for (; at < end; at += sizeof(__m128i)) {
+    const __m128i text = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
+    const auto found =
+        static_cast<unsigned>(_mm_movemask_epi8((_mm_cmpeq_epi8(text, _mm_set1_epi8(bytes)) | ...)));
+    if (found != 0) {
+      return std::min(at + std::countr_zero(found), end);
+    }
+  }
+  return end;
+#else
+  return std::find_if(at, end, [=](char byte) { return ((byte == bytes) || ...); });
+#endif
+}
+
+}  // namespace rowdiff

@@ -1,0 +1,97 @@
+#include "text/decoding.h"
+
+#include <fmt/core.h>
+#include <iconv.h>
+
+#include <cerrno>
+
+#include "base/words.h"
+#include "rowdiff/error.h"
+#include "text/decompressor.h"
+#include "text/vector_scan.h"
+
+namespace rowdiff {
+namespace {
+
+class Transcoder final : public ByteSource {
+ public:
+  Transcoder(ByteSource& from, std::string name, std::string encoding)
+      : from_(from), name_(std::move(name)), encoding_(std::move(encoding)) {
+    // A suffix such as //IGNORE would drop bytes.
+    iconv_t converter = ::iconv_open("UTF-8", encoding_.substr(0, encoding_.find('/')).c_str());
+    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+      throw Error(fmt::format("--encoding: \"{}\" is not a known encoding", encoding_),
+                  "`iconv -l` lists them");
+    }
+    converter_.reset(converter);
+  }
+
+ private:
+  std::size_t fetch(char* to, std::size_t size, const std::stop_token& stop) override {
+    while (sent_ == converted_.size()) {
+      if (!convert_more(stop)) {
+        return 0;
+      }
+    }
+    const std::size_t got = converted_.view().copy(to, size, sent_);
+    sent_ += got;
+    return got;
+  }
+
+  bool convert_more(const std::stop_token& stop) {
+    constexpr std::size_t kPiece = std::size_t{1} << 16;
+    constexpr std::size_t kGrowth = 12;  // TSCII, the worst case, makes four characters of one byte
+    char* const free = raw_.room(kPiece);
+    const std::size_t got = from_.read_some(free, kPiece, stop);
+    raw_.set_end(free + got);
+
+    char* in = raw_.data();
+    std::size_t in_left = raw_.size();
+    std::size_t out_left = (in_left + 1) * kGrowth;
+    converted_.clear();
+    char* out = converted_.room(out_left);
+    const bool failed =
+        ::iconv(converter_.get(), got == 0 ? nullptr : &in, &in_left, &out, &out_left) == SIZE_MAX &&
+        errno != EINVAL;
+    converted_.set_end(out);
+    sent_ = 0;
+    line_ += count_lines(converted_.view()) - (after_cr_ && converted_.view().starts_with('\n') ? 1 : 0);
+    after_cr_ = converted_.view().ends_with('\r');
+    if (failed || (got == 0 && in_left != 0)) {
+      throw Error(fmt::format("{}:{}: the text is not valid {}", name_, line_, encoding_),
+                  "name the file's real encoding with --encoding");
+    }
+    std::memmove(raw_.data(), in, in_left);
+    raw_.resize(in_left);
+    return got != 0 || !converted_.empty();
+  }
+
+  struct Closer {
+    void operator()(iconv_t converter) const { ::iconv_close(converter); }
+  };
+
+  ByteSource& from_;
+  std::string name_;
+  std::string encoding_;
+  std::unique_ptr<void, Closer> converter_;
+  Buffer raw_;
+  Buffer converted_;
+  std::size_t sent_ = 0;
+  std::uint64_t line_ = 1;
+  bool after_cr_ = false;
+};
+
+}  // namespace
+
+DecodedInput::DecodedInput(Input& input, const std::string& encoding, const std::stop_token& stop)
+    : input_(input) {
+  if (auto decompressor = make_decompressor(input, stop)) {
+    stages_.push_back(std::move(decompressor));
+  }
+  const std::string lower = ascii_lower(encoding);
+  if (!lower.empty() && lower != "utf-8" && lower != "utf8") {
+    stages_.push_back(std::make_unique<Transcoder>(bytes(), input.name(), encoding));
+  }
+}
+
+}  // namespace rowdiff

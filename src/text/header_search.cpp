@@ -1,0 +1,116 @@
+#include "text/header_search.h"
+
+#include <algorithm>
+#include <map>
+
+#include "row/schema.h"
+
+namespace rowdiff {
+namespace {
+
+constexpr std::size_t kMostTitles = 30;
+
+bool names_key(const SampleRecord& record, std::span<const std::string> key) {
+  return std::ranges::any_of(
+      key, [&](const std::string& name) { return !find_names(record.values, name).empty(); });
+}
+
+bool has_number(const SampleRecord& record) { return std::ranges::any_of(record.values, looks_like_number); }
+
+bool fits(const SampleRecord& record, const SampleRecord& header) {
+  return !record.broken && record.values.size() >= header.used &&
+         record.values.size() <= header.values.size() + 1 && record.used <= header.values.size();
+}
+
+HeaderPlace place_at(std::size_t index, std::span<const SampleRecord> sample,
+                     std::span<const std::string> key) {
+  const SampleRecord& header = sample[index];
+  HeaderPlace place{.index = index, .names_the_key = names_key(header, key)};
+  for (const SampleRecord& record : sample.subspan(index)) {
+    ++(fits(record, header) ? place.fitting : place.misfits);
+  }
+  return place;
+}
+
+// The number of columns that hold values, in the records of the most common width.
+std::size_t table_width(std::span<const SampleRecord> sample) {
+  struct Tally {
+    std::size_t records = 0;
+    std::size_t used = 0;
+  };
+  std::map<std::size_t, Tally> widths;
+  const Tally* commonest = nullptr;
+  for (const SampleRecord& record : sample) {
+    if (record.values.size() > 1) {
+      Tally& tally = widths[record.values.size()];
+      ++tally.records;
+      tally.used = std::max(tally.used, record.used);
+      commonest = commonest == nullptr || tally.records > commonest->records ? &tally : commonest;
+    }
+  }
+  return commonest == nullptr ? 0 : commonest->used;
+}
+
+// An export may leave its first column, the row labels, without a name.
+bool names_all_columns(const SampleRecord& record, std::size_t width) {
+  return record.used >= width && record.filled + (record.values.front().empty() ? 1 : 0) >= width;
+}
+
+// Whether the records before `index` are titles beyond reasonable doubt.
+bool follows_titles(std::size_t index, std::span<const SampleRecord> sample) {
+  const SampleRecord& header = sample[index];
+  const auto titles = sample.first(index);
+  if (looks_like_number(header.values.front()) ||
+      std::ranges::any_of(titles, [&](const SampleRecord& title) { return title.filled >= header.filled; })) {
+    return false;
+  }
+  const auto is_phrase = [](const SampleRecord& title) {
+    return title.filled == 1 && title.text.find_first_of(" :#") != std::string_view::npos;
+  };
+  const bool names_above_data =
+      !has_number(header) && std::ranges::any_of(sample.subspan(index + 1), has_number);
+  return header.after_blank || names_above_data || std::ranges::all_of(titles, is_phrase);
+}
+
+}  // namespace
+
+HeaderPlace first_as_header(std::span<const SampleRecord> sample, std::span<const std::string> key) {
+  return place_at(0, sample, key);
+}
+
+std::optional<HeaderPlace> search_header(std::span<const SampleRecord> sample,
+                                         std::span<const std::string> key) {
+  const std::size_t width = table_width(sample);
+  if (width == 0) {
+    return std::nullopt;
+  }
+  const auto top = sample.first(std::min(sample.size(), kMostTitles + 1));
+  const auto index_of = [&](auto found) { return static_cast<std::size_t>(found - top.begin()); };
+
+  // The user's own words are the best evidence. A title may mention the key too, but is not as wide.
+  const auto keyed = std::ranges::find_if(top, [&](const SampleRecord& record) {
+    return names_key(record, key) && (2 * record.filled > width || &record == top.data());
+  });
+  if (keyed != top.end() && (keyed == top.begin() || !names_all_columns(top.front(), width) ||
+                             top.front().values.size() != keyed->values.size() || keyed->after_blank)) {
+    return place_at(index_of(keyed), sample, key);
+  }
+
+  const auto complete =
+      std::ranges::find_if(top, [&](const SampleRecord& record) { return names_all_columns(record, width); });
+  if (complete == top.begin() || complete == top.end()) {
+    return place_at(0, sample, key);
+  }
+  if (follows_titles(index_of(complete), sample)) {
+    return place_at(index_of(complete), sample, key);
+  }
+  // The first record is then a header that lacks some names, or one above ragged rows.
+  if (top.front().values.size() >= width || looks_like_number(complete->values.front())) {
+    return place_at(0, sample, key);
+  }
+  HeaderPlace place = place_at(index_of(complete), sample, key);
+  place.in_doubt = true;
+  return place;
+}
+
+}  // namespace rowdiff
