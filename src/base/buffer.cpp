@@ -1,15 +1,28 @@
 #include "base/buffer.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstdlib>
+#include <memory>
 #include <new>
 
 namespace rowdiff {
 
 Buffer::~Buffer() { std::free(data_); }
 
-void Buffer::grow(std::size_t size) {
-  const std::size_t capacity = std::max(size + kPadding, capacity_ + (capacity_ / 2));
+void Buffer::reserve_large(std::size_t capacity) {
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  reallocate(std::max(capacity, size_) + kPadding);
+  void* start = data_;
+  if (std::size_t left = capacity; std::align(kHugePage, kHugePage, start, left) != nullptr) {
+    ::madvise(start, left - (left % kHugePage), MADV_HUGEPAGE);
+  }
+}
+
+void Buffer::grow(std::size_t size) { reallocate(std::max(size + kPadding, capacity_ + (capacity_ / 2))); }
+
+void Buffer::reallocate(std::size_t capacity) {
   // realloc remaps large blocks instead of copying them, so the old and new never count twice.
   void* const data = std::realloc(data_, capacity + kPadding);
   if (data == nullptr) {

@@ -44,6 +44,8 @@ class Buffer {
     }
     size_ = size;
   }
+  // For a large buffer that is filled once and kept: no spare capacity, and huge pages where they fit.
+  void reserve_large(std::size_t capacity);
   void clear() { size_ = 0; }
 
   void push_back(char byte) {
@@ -65,6 +67,7 @@ class Buffer {
 
  private:
   void grow(std::size_t size);
+  void reallocate(std::size_t capacity);
 
   char* data_ = nullptr;
   std::size_t size_ = 0;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdint>
+#include <cstring>
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -26,6 +28,22 @@ const char* find_any(const char* at, const char* end, Bytes... bytes) {
 #else
   return std::find_if(at, end, [=](char byte) { return ((byte == bytes) || ...); });
 #endif
+}
+
+// Whether two padded texts agree in their first `size` bytes.
+inline bool equal_padded(const char* one, const char* other, std::size_t size) {
+#ifdef __SSE2__
+  if (size <= 2 * sizeof(__m128i)) {
+    const auto same = [&](std::size_t at) {
+      return static_cast<std::uint64_t>(_mm_movemask_epi8(
+                 _mm_cmpeq_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(one + at)),
+                                _mm_loadu_si128(reinterpret_cast<const __m128i*>(other + at)))))
+             << at;
+    };
+    return static_cast<std::size_t>(std::countr_one(same(0) | same(sizeof(__m128i)))) >= size;
+  }
+#endif
+  return std::memcmp(one, other, size) == 0;
 }
 
 }  // namespace rowdiff

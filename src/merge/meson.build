@@ -1,1 +1,6 @@
-sources += files()
+sources += files(
+  'merge.cpp',
+  'repeated_key.cpp',
+  'row_judge.cpp',
+  'slicer.cpp',
+)

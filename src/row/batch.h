@@ -58,6 +58,14 @@ inline std::strong_ordering compare_keys(const Row& one, const Row& other) {
   return std::memcmp(one.key_data, other.key_data, std::min(one.key_size, other.key_size)) <=> 0;
 }
 
+// Starts fetching a payload that is not in the cache. The processor finds the rest of a long one itself.
+inline void prefetch_payload(const Row& row) {
+  constexpr std::uint32_t kLine = 64;
+  __builtin_prefetch(row.payload_data);
+  __builtin_prefetch(row.payload_data + std::min(row.payload_size, kLine));
+  __builtin_prefetch(row.payload_data + std::min(row.payload_size, 2 * kLine));
+}
+
 struct KeyLess {
   bool operator()(const Row& one, const Row& other) const { return compare_keys(one, other) < 0; }
 };

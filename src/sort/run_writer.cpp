@@ -1,0 +1,100 @@
+#include "sort/run_writer.h"
+
+#include <array>
+
+namespace rowdiff {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// From little more than a copy to a quarter of the size at a fifth of the speed.
+constexpr std::array kLevels = {-1000, -20, -4, 1};
+
+// Writes the start of a block and lets `append` add the body, whose sizes it puts in the header.
+template <class Append>
+BlockHeader write_block(const OrderedRows& pending, Buffer& out, Append append) {
+  const std::string_view first_key = pending.rows[pending.order.front()].key();
+  BlockHeader header{.first_key_size = static_cast<std::uint32_t>(first_key.size())};
+  const std::size_t start = out.size();
+  out.resize(start + sizeof header);
+  out.append(first_key);
+  const std::size_t body_start = out.size();
+  append(header);
+  header.stored_size = out.size() - body_start;
+  store(out.data() + start, header);
+  return header;
+}
+
+}  // namespace
+
+std::optional<Run> make_run_in_memory(OrderedRows rows, std::size_t block_bytes, std::string_view lasting,
+                                      MemoryBudget& memory) {
+  std::size_t bodies = 0;
+  std::size_t all_keys = 0;
+  std::size_t longest_key = 0;
+  for (const Row& row : rows.rows) {
+    bodies += stored_size_of(row, lasting);
+    all_keys += row.key_size;
+    longest_key = std::max<std::size_t>(longest_key, row.key_size);
+  }
+  const std::size_t blocks = ((bodies + (rows.rows.size() * sizeof(Row))) / block_bytes) + 1;
+  const std::size_t size = bodies + (blocks * sizeof(BlockHeader)) + std::min(all_keys, blocks * longest_key);
+  Run run{.share = memory.take(size)};
+  if (!run.share) {
+    return std::nullopt;
+  }
+  run.memory.reserve_large(size);
+  while (!rows.order.empty()) {
+    run.count(write_block(rows, run.memory, [&](BlockHeader& header) {
+      const std::size_t start = run.memory.size();
+      header.rows = append_body(rows, block_bytes, lasting, run.memory);
+      header.body_size = run.memory.size() - start;
+    }));
+  }
+  return run;
+}
+
+SpillFile::SpillFile(Workspace& workspace)
+    : workspace_(workspace), run_{.file = std::make_shared<File>(File::temporary(workspace.temp_dir))} {}
+
+int SpillFile::level() const { return kLevels.at(effort_); }
+
+void SpillFile::write(SpillPiece& piece) {
+  const auto start = Clock::now();
+  run_.file->write(piece.bytes.view());
+  write_time_ += Clock::now() - start;
+  compress_time_ += std::exchange(piece.compress_time, {});
+  for (const BlockHeader& block : piece.blocks) {
+    run_.count(block);
+  }
+  workspace_.spilled_bytes += piece.bytes.size();
+  piece.bytes.clear();
+  piece.blocks.clear();
+
+  // A disk takes writes in bursts, so it is judged over a while.
+  if (compress_time_ + write_time_ > std::chrono::milliseconds(100)) {
+    if (write_time_ > 3 * compress_time_ && effort_ + 1 < kLevels.size()) {
+      ++effort_;
+    } else if (write_time_ < compress_time_ && effort_ > 0) {
+      --effort_;
+    }
+    compress_time_ = write_time_ = {};
+  }
+}
+
+Run SpillFile::finish_run() {
+  return std::exchange(run_, {.file = run_.file, .offset = run_.offset + run_.size});
+}
+
+void BlockCompressor::add_block(OrderedRows& pending, std::size_t block_bytes, int level, SpillPiece& piece) {
+  piece.blocks.push_back(write_block(pending, piece.bytes, [&](BlockHeader& header) {
+    body_.clear();
+    header.rows = append_body(pending, block_bytes, {}, body_);
+    header.body_size = body_.size();
+    const auto start = Clock::now();
+    compressor_.compress(std::array{body_.view()}, level, piece.bytes);
+    piece.compress_time += Clock::now() - start;
+  }));
+}
+
+}  // namespace rowdiff
