@@ -17,6 +17,14 @@ add_project_arguments(
 )
 
 subdir('src')
+program = executable(
+  'rowdiff',
+  program_main,
+  cpp_args: '-DROWDIFF_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: cli_dep,
+  install: true,
+)
+
 subdir('tools/generate')
 if get_option('tests')
   subdir('tests')

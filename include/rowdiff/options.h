@@ -80,6 +80,8 @@ struct Options {
   SideOptions both;  // two-sided options; `a` and `b` override them
   SideOptions a;
   SideOptions b;
+  std::vector<std::string> tables;  // of whole databases
+  std::vector<std::string> exclude_tables;
   ColumnOptions columns;
   RuleOptions rules;
   std::vector<std::string> only;

@@ -4,6 +4,7 @@ sources += files(
   'input.cpp',
   'machine.cpp',
   'mapping.cpp',
+  'output_folder.cpp',
   'parallel.cpp',
   'spool.cpp',
   'words.cpp',

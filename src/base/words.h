@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -16,6 +17,13 @@ std::string counted(std::uint64_t number, std::string_view noun);
 
 // "a, b, c", cut short with "and 7 more" where the list is long.
 std::string listed(std::span<const std::string> items);
+
+// Whether all of `text` is a number that fits.
+template <class Number>
+bool parse_whole(std::string_view text, Number& number) {
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return failure == std::errc() && end == text.data() + text.size();
+}
 
 std::string ascii_lower(std::string_view text);
 std::string_view without_outer_spaces(std::string_view text);

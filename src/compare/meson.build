@@ -1,1 +1,17 @@
-sources += files()
+sources += files(
+  'cat.cpp',
+  'compare.cpp',
+  'comparison.cpp',
+  'dump.cpp',
+  'open_side.cpp',
+  'option_table.cpp',
+  'option_values.cpp',
+  'ordered_reading.cpp',
+  'pair_columns.cpp',
+  'pass_rule.cpp',
+  'resources.cpp',
+  'side_options.cpp',
+  'stage.cpp',
+  'summary_file.cpp',
+  'whole_database.cpp',
+)

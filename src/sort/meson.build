@@ -1,5 +1,9 @@
 libraries += [dependency('libhwy-contrib'), dependency('libxxhash'), dependency('libzstd')]
 sources += files(
+  'dump_block.cpp',
+  'dump_format.cpp',
+  'dump_source.cpp',
+  'dump_writer.cpp',
   'key_sorter.cpp',
   'row_pile.cpp',
   'run.cpp',

@@ -47,7 +47,7 @@ class BlockCompressor {
   void add_block(OrderedRows& pending, std::size_t block_bytes, int level, SpillPiece& piece);
 
  private:
-  Compressor compressor_{true};
+  FrameCompressor compressor_{true};
   Buffer body_;
 };
 

@@ -19,16 +19,16 @@ std::size_t checked(std::size_t result) {
 
 }  // namespace
 
-void Compressor::Free::operator()(ZSTD_CCtx_s* context) const { ZSTD_freeCCtx(context); }
+void FrameCompressor::Free::operator()(ZSTD_CCtx_s* context) const { ZSTD_freeCCtx(context); }
 
-Compressor::Compressor(bool with_checksum) : context_(ZSTD_createCCtx()) {
+FrameCompressor::FrameCompressor(bool with_checksum) : context_(ZSTD_createCCtx()) {
   if (!context_) {
     throw std::bad_alloc();
   }
   checked(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, with_checksum ? 1 : 0));
 }
 
-void Compressor::compress(std::span<const std::string_view> parts, int level, Buffer& out) {
+void FrameCompressor::compress(std::span<const std::string_view> parts, int level, Buffer& out) {
   std::size_t size = 0;
   for (const std::string_view part : parts) {
     size += part.size();

@@ -11,9 +11,9 @@ struct ZSTD_CCtx_s;
 namespace rowdiff {
 
 // Makes zstd frames. It belongs to one thread at a time.
-class Compressor {
+class FrameCompressor {
  public:
-  explicit Compressor(bool with_checksum);
+  explicit FrameCompressor(bool with_checksum);
 
   // Appends one frame that holds the parts one after another. Each gets its own code tables.
   void compress(std::span<const std::string_view> parts, int level, Buffer& out);

@@ -1,0 +1,44 @@
+#include "cli/command.h"
+
+#include <array>
+
+#include "compare/option_table.h"
+
+namespace rowdiff {
+
+std::span<const Command> commands() {
+  static constexpr auto kCommands = std::to_array<Command>({
+      {.operands = "A B",
+       .sources = 2,
+       .options = kForCompare,
+       .purpose = "compare two sources",
+       .description = "Reports the rows that are only in A, only in B or changed, and says why they differ. "
+                      "The exit status is 0 for equal, 1 for different and 2 for trouble.",
+       .run = run_compare},
+      {.name = "dump",
+       .operands = "SOURCE -o FILE.rdump",
+       .options = kForDump,
+       .purpose = "save one side, sorted and compressed",
+       .description =
+           "Saves a source in key order, with its column names, types and key. The dump compares as "
+           "its source would. Values are stored as they are, so give rules such as --trim when you "
+           "compare. A database without --table goes to a folder, one dump for each table.",
+       .run = run_dump},
+      {.name = "cat",
+       .operands = "FILE.rdump",
+       .options = kForCat,
+       .purpose = "print a dump as CSV",
+       .description = "Prints a dump as CSV, in key order and with every value verbatim.",
+       .run = run_cat},
+      {.name = "inspect",
+       .operands = "SOURCE",
+       .options = kForInspect,
+       .purpose = "list tables or columns; verify a dump",
+       .description = "Lists a database's tables, or the columns, types and key of one table, query or file. "
+                      "A dump is also read to its end, which verifies it.",
+       .run = run_inspect},
+  });
+  return kCommands;
+}
+
+}  // namespace rowdiff

@@ -1,0 +1,51 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/file.h"
+#include "cli/arguments.h"
+#include "cli/help.h"
+#include "cli/terminal.h"
+#include "compare/summary_file.h"
+#include "report/glyph.h"
+#include "rowdiff/error.h"
+
+namespace rowdiff {
+namespace {
+
+int run(std::span<const std::string> words) {
+  const auto named =
+      std::ranges::find(commands().subspan(1), words.empty() ? "" : words.front(), &Command::name);
+  const Command& command = named == commands().end() ? commands().front() : *named;
+  Options options;
+  Request request = Request::run;
+  try {
+    request = parse_arguments(command, words.subspan(command.name.empty() ? 0 : 1), options);
+  } catch (const Error& mistake) {
+    record_failure(options, mistake, 0);
+    throw;
+  }
+  if (request == Request::run) {
+    return command.run(options);
+  }
+  File::standard_output().write(request == Request::help ? help_text(command)
+                                                         : "rowdiff " ROWDIFF_VERSION "\n");
+  return kExitEqual;
+}
+
+}  // namespace
+}  // namespace rowdiff
+
+int main(int count, char** arguments) {
+  using namespace rowdiff;
+  try {
+    return run(std::vector<std::string>(arguments + 1, arguments + count));
+  } catch (const std::exception& failure) {
+    tell(fmt::format("rowdiff: {}\n", printable(message_of(failure))));
+    if (const auto* error = dynamic_cast<const Error*>(&failure);
+        error != nullptr && !error->hint().empty()) {
+      tell(fmt::format("  hint: {}\n", printable(error->hint())));
+    }
+    return kExitTrouble;
+  }
+}

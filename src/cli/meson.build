@@ -1,0 +1,13 @@
+cli_library = static_library(
+  'cli',
+  'arguments.cpp',
+  'command.cpp',
+  'compare_command.cpp',
+  'dump_commands.cpp',
+  'help.cpp',
+  'inspect_command.cpp',
+  'terminal.cpp',
+  dependencies: [rowdiff_dep, dependency('CLI11')],
+)
+cli_dep = declare_dependency(link_with: cli_library, dependencies: rowdiff_dep)
+program_main = files('main.cpp')

@@ -1,0 +1,156 @@
+#include "compare/comparison.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "base/words.h"
+#include "compare/ordered_reading.h"
+#include "merge/merge.h"
+#include "report/report.h"
+#include "row/rule_options.h"
+
+namespace rowdiff {
+namespace {
+
+ColumnPlan plan_columns(const Options& options, const std::array<OpenSide, 2>& sides, Observer& observer) {
+  for (const OpenSide& side : sides) {
+    if (!side.source) {
+      throw_no_table(side);
+    }
+  }
+  const Source& a = *sides[0].source;
+  const Source& b = *sides[1].source;
+  // If the headers are rows after all, they must not pass for equal when they differ in letter case.
+  const bool maybe_rows = a.traits().header_looks_like_data && b.traits().header_looks_like_data;
+  if (maybe_rows) {
+    observer.notice(
+        "both files' first lines look like data but are read as headers; if they are data, add --no-header");
+  }
+  ColumnPlan plan = pair_columns(a.schema(), b.schema(), options.columns, maybe_rows);
+  assign_rules(plan.pairing, options.rules, {.spelling = sides[0].options.spelling, .traits = a.traits()},
+               {.spelling = sides[1].options.spelling, .traits = b.traits()});
+  if (plan.pairing.whole_row_key) {
+    observer.notice(
+        "no key is known, so whole rows are compared; name one with --key to see which cells changed");
+  }
+  return plan;
+}
+
+std::vector<std::string> rules_in_force(const Options& options) {
+  std::vector<std::string> rules;
+  const auto add = [&](std::string_view option, const std::vector<std::string>& values) {
+    if (!values.empty()) {
+      rules.push_back(fmt::format("--{} {}", option, fmt::join(values, ",")));
+    }
+  };
+  const auto add_flag = [&](std::string_view option, bool given) {
+    if (given) {
+      rules.push_back(fmt::format("--{}", option));
+    }
+  };
+  add("tolerance", options.rules.tolerance);
+  add("time-tolerance", options.rules.time_tolerance);
+  add("trim", options.rules.trim);
+  add("ignore-case", options.rules.ignore_case);
+  add("type", options.rules.type);
+  add_flag("empty-is-null", options.rules.empty_is_null);
+  add_flag("by-value", options.rules.by_value);
+  add("time-zone", options.both.spelling.time_zone);
+  add("time-zone-a", options.a.spelling.time_zone);
+  add("time-zone-b", options.b.spelling.time_zone);
+  add("only", options.only);
+  add_flag("allow " + options.allow, !options.allow.empty());
+  return rules;
+}
+
+}  // namespace
+
+Comparison::Comparison(const Options& options, std::array<OpenSide, 2> sides, Resources resources,
+                       Observer& observer)
+    : options_(options),
+      sides_(std::move(sides)),
+      resources_(std::move(resources)),
+      observer_(observer),
+      pass_rule_(options),
+      columns_(plan_columns(options, sides_, observer)) {}
+
+Summary Comparison::run() {
+  const auto start = std::chrono::steady_clock::now();
+  Summary summary = describe_plan();
+  observer_.detail(fmt::format(
+      "comparing {} by {}, on {}", counted(columns_.pairing.columns.size(), "column"),
+      summary.whole_row_key ? "the whole row" : listed(summary.key), counted(resources_.threads, "thread")));
+  if (answer_is_all_that_counts() && summary.different()) {
+    return summary;
+  }
+
+  const ReportSettings settings{.output = options_.output,
+                                .kinds = pass_rule_.kinds(),
+                                .at_once = options_.resources.sorted,
+                                .temp_dir = resources_.temp_dir,
+                                .threads = resources_.threads,
+                                .batch_bytes = resources_.batch_bytes};
+  std::optional<Report> report(std::in_place, columns_.pairing, settings);
+  OrderedReading reading(std::array{sides_[0].source.get(), sides_[1].source.get()}, columns_.pairing,
+                         {.sort = options_.resources.sort, .sorted = options_.resources.sorted}, resources_,
+                         observer_);
+  std::optional<MergeResult> result;
+  reading.run([&, first = true](std::span<RowStream* const> streams, const std::stop_source& stop) mutable {
+    if (!std::exchange(first, false)) {
+      report.emplace(columns_.pairing, settings);
+    }
+    MergeSettings merging{.threads = resources_.threads,
+                          .repeated_key_limits = resources_.repeated_key_sort,
+                          .make_writer = [&] { return report->slice_writer(stop.get_token()); }};
+    if (answer_is_all_that_counts() && reading.order_is_proven()) {
+      merging.enough = [&](const MergeCounts& counts) { return pass_rule_.fails_already(counts); };
+    }
+    result.emplace(merge({.stream = *streams[0], .rows = reading.rows_of(Side::a)},
+                         {.stream = *streams[1], .rows = reading.rows_of(Side::b)}, merging,
+                         reading.workspace(), stop));
+  });
+
+  add_counts(result->counts, summary);
+  result->diagnosis.explain(summary);
+  summary.spilled_bytes = reading.workspace().spilled_bytes;
+  summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  if (result->counts.rows() == 0) {
+    observer_.notice("both sides are empty");
+  }
+  observer_.progress({.stage = "writing"});
+  report->finish(summary);
+  return summary;
+}
+
+bool Comparison::answer_is_all_that_counts() const {
+  const OutputOptions& output = options_.output;
+  return options_.quiet && output.format.empty() && output.files.empty() && output.summary.empty();
+}
+
+Summary Comparison::describe_plan() const {
+  Summary summary{.whole_row_key = columns_.pairing.whole_row_key, .rules = rules_in_force(options_)};
+  for (const ColumnPair& column : columns_.pairing.key()) {
+    summary.key.push_back(column.a.name);
+  }
+  for (std::size_t side = 0; side < 2; ++side) {
+    (side == 0 ? summary.a : summary.b) = {.source = sides_[side].source->traits().name,
+                                           .unpaired_columns = columns_.unpaired[side],
+                                           .ignored_columns = columns_.ignored[side]};
+  }
+  return summary;
+}
+
+void Comparison::add_counts(const MergeCounts& counts, Summary& summary) const {
+  summary.passed = !summary.different() && pass_rule_.passes(counts);
+  summary.equal = counts.equal;
+  summary.changed = counts.changed;
+  for (std::size_t side = 0; side < 2; ++side) {
+    SideSummary& own = side == 0 ? summary.a : summary.b;
+    own.unpaired = counts.unpaired[side];
+    own.duplicate_keys = counts.duplicate_keys[side];
+    own.rows = own.fetched = counts.equal + counts.changed + own.unpaired;
+  }
+}
+
+}  // namespace rowdiff

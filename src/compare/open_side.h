@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "compare/side_options.h"
+#include "db/database.h"
+
+namespace rowdiff {
+
+// A side that is ready to be read.
+struct OpenSide {
+  SideOptions options;
+  SourceForm form = SourceForm::text;
+  std::shared_ptr<Database> database;
+  std::optional<TableEntry> table;
+  std::unique_ptr<Source> source;  // null for a database of which no table or query was named
+};
+
+OpenSide open_side(const Options& options, Side side, Observer& observer, const std::stop_token& stop);
+
+// Opens `options.a` alone, for the commands that have one source.
+OpenSide open_only_side(const Options& options, Observer& observer);
+
+// Opens both at once, since one program may be writing two pipes.
+std::array<OpenSide, 2> open_sides(const Options& options, Observer& observer);
+
+// A table of a database that is open already. Its earlier source has to be gone.
+OpenSide open_table_of(const OpenSide& database, const TableEntry& table);
+
+// Throws the Error for a side that needs a table or a query.
+[[noreturn]] void throw_no_table(const OpenSide& side);
+
+}  // namespace rowdiff

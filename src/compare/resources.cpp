@@ -1,0 +1,46 @@
+#include "compare/resources.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/machine.h"
+
+namespace rowdiff {
+namespace {
+
+constexpr std::size_t kKiB = 1024;
+constexpr std::size_t kMiB = kKiB * kKiB;
+
+std::string default_temp_dir() {
+  const char* const folder = std::getenv("TMPDIR");
+  // /tmp is often memory, which is what a spill is to save.
+  return folder != nullptr && *folder != '\0' ? folder : "/var/tmp";
+}
+
+}  // namespace
+
+// Three quarters keep rows. The other quarter gathers runs while sorting; while merging, it holds the
+// current blocks of both sides, the batches under way and the rows of repeated keys.
+Resources share_out(const ResourceOptions& options) {
+  const std::size_t memory = std::max(kLeastMemory, options.memory ? *options.memory : usable_memory() / 4);
+  const std::size_t working = memory / 4;
+  const auto threads = static_cast<unsigned>(
+      std::clamp<std::size_t>(options.threads ? *options.threads : usable_cores(), 1, memory / (4 * kMiB)));
+  const std::size_t batch_bytes = std::clamp(working / (32 * threads), 32 * kKiB, 256 * kKiB);
+  const std::size_t pile_bytes = std::clamp(working / (16 * threads), 256 * kKiB, 16 * kMiB);
+  return {.threads = threads,
+          .batch_bytes = batch_bytes,
+          .kept_bytes = memory - working,
+          .side_sort = {.threads = threads,
+                        .run_bytes = std::min(working / threads, 1024 * kMiB),
+                        .block_bytes = std::clamp(working / 2048, 16 * kKiB, 128 * kKiB),
+                        .merge_bytes = working / 3,
+                        .batch_bytes = batch_bytes},
+          .repeated_key_sort = {.run_bytes = pile_bytes,
+                                .block_bytes = 16 * kKiB,
+                                .merge_bytes = pile_bytes,
+                                .batch_bytes = 64 * kKiB},
+          .temp_dir = options.temp_dir.empty() ? default_temp_dir() : options.temp_dir};
+}
+
+}  // namespace rowdiff

@@ -1,0 +1,36 @@
+#include "compare/whole_database.h"
+
+#include <algorithm>
+
+#include "base/words.h"
+
+namespace rowdiff {
+
+bool is_chosen(const Options& options, const std::string& schema, const std::string& name) {
+  const auto matches = [&](const std::string& pattern) {
+    return matches_pattern(ascii_lower(pattern), ascii_lower(name)) ||
+           matches_pattern(ascii_lower(pattern), ascii_lower(schema + '.' + name));
+  };
+  return (options.tables.empty() || std::ranges::any_of(options.tables, matches)) &&
+         std::ranges::none_of(options.exclude_tables, matches);
+}
+
+std::vector<NamedTable> chosen_tables(const OpenSide& database, const Options& options) {
+  std::vector<NamedTable> chosen;
+  for (const TableEntry& table : database.database->tables(database.options.schema)) {
+    if ((!table.view || !options.tables.empty()) && is_chosen(options, table.schema, table.name)) {
+      chosen.push_back({.name = table.name, .table = table});
+    }
+  }
+  const auto in_first_schema = [&](const NamedTable& one) {
+    return one.table.schema == chosen.front().table.schema;
+  };
+  if (!std::ranges::all_of(chosen, in_first_schema)) {
+    for (NamedTable& one : chosen) {
+      one.name = one.table.schema + '.' + one.name;
+    }
+  }
+  return chosen;
+}
+
+}  // namespace rowdiff

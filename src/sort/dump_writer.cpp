@@ -1,0 +1,157 @@
+#include "sort/dump_writer.h"
+
+#include <algorithm>
+
+#include "base/sequencer.h"
+#include "row/order_check.h"
+#include "sort/dump_block.h"
+
+namespace rowdiff {
+namespace {
+
+constexpr std::size_t kBlockBytes = std::size_t{1} << 19;
+constexpr std::size_t kIndexBytes = std::size_t{1} << 16;
+
+RecordHead head_of(RecordType type, std::size_t count, std::string_view body) {
+  return {.type = type,
+          .count = static_cast<std::uint32_t>(count),
+          .body_size = body.size(),
+          .body_checksum = body_checksum(body)};
+}
+
+template <class Plain>
+std::string_view bytes_of(const Plain& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+// Returns the places of the stored columns in the source, whose order they keep.
+std::vector<std::size_t> describe_columns(const SideRows& side, Schema& schema) {
+  std::vector<const ColumnPair*> stored;
+  for (const ColumnPair& column : side.pairing.columns) {
+    stored.push_back(&column);
+  }
+  std::ranges::sort(stored, std::less(), [&](const ColumnPair* column) { return column->index(side.side); });
+  std::vector<std::size_t> places;
+  for (const ColumnPair* column : stored) {
+    schema.columns.push_back(column->column(side.side));
+    places.push_back(column->index(side.side));
+  }
+  if (!side.pairing.whole_row_key) {
+    for (const ColumnPair& column : side.pairing.key()) {
+      schema.key.push_back(static_cast<std::size_t>(std::ranges::find(stored, &column) - stored.begin()));
+    }
+  }
+  return places;
+}
+
+}  // namespace
+
+struct DumpWriter::EncodedBlock {
+  RecordHead head;
+  Buffer body;
+  Buffer first_key;
+};
+
+// A batch and the blocks made of it.
+struct DumpWriter::Parcel {
+  Batch batch;
+  BatchOrder order;
+  std::vector<EncodedBlock> blocks;
+
+  // Cuts the batch into blocks of about equal size.
+  void encode(const SideRows& side, BlockEncoder& encoder) {
+    const auto weight = [](const Row& row) { return row.payload_size + std::size_t{2}; };
+    std::size_t bytes = 0;
+    for (const Row& row : batch.rows) {
+      bytes += weight(row);
+    }
+    const std::size_t target = (bytes / ((bytes / kBlockBytes) + 1)) + 1;
+    RowSplitter splitter(side);
+    blocks.clear();
+    for (std::span<const Row> rest = batch.rows; !rest.empty();) {
+      std::size_t count = 0;
+      for (bytes = 0; count < rest.size() && bytes < target; ++count) {
+        bytes += weight(rest[count]);
+      }
+      EncodedBlock& block = blocks.emplace_back();
+      encoder.encode(rest.first(count), block.body);
+      block.head = head_of(RecordType::block, count, block.body.view());
+      const Cell* const first = splitter.cells(rest.front());
+      for (const ColumnPair& column : side.pairing.key()) {
+        append_index_cell(block.first_key, first[column.index(side.side)]);
+      }
+      rest = rest.subspan(count);
+    }
+  }
+};
+
+DumpWriter::DumpWriter(ByteSink& sink, const SideRows& side, DumpHeader header)
+    : sink_(sink), side_(side), places_(describe_columns(side, header.schema)) {
+  write(kDumpMagic);
+  write(bytes_of(kDumpVersion));
+  Buffer body;
+  encode_header(header, body);
+  write_record(head_of(RecordType::header, 0, body.view()), body.view());
+}
+
+void DumpWriter::add(RowStream& rows, unsigned threads, const std::stop_source& stop) {
+  OrderCheck check(side_);
+  Sequencer<Parcel> in_order(threads, [&](Parcel& parcel) {
+    check.accept(parcel.batch.rows, parcel.order);
+    for (const EncodedBlock& block : parcel.blocks) {
+      write_block(block);
+    }
+    parcel.batch.clear();
+  });
+  run_parallel(threads, stop, [&](unsigned /*worker*/) {
+    BlockEncoder encoder(side_.layout, places_);
+    for (Parcel parcel; rows.read(parcel.batch, stop.get_token());) {
+      parcel.order = examine_order(parcel.batch.rows);
+      parcel.encode(side_, encoder);
+      in_order.put(parcel.batch.sequence, parcel, stop.get_token());
+    }
+  });
+}
+
+std::uint64_t DumpWriter::close() {
+  if (!index_.empty()) {
+    write_index();
+  }
+  write_record(head_of(RecordType::closing, 0, bytes_of(closing_)), bytes_of(closing_));
+  return closing_.rows;
+}
+
+void DumpWriter::write_block(const EncodedBlock& block) {
+  if (index_.empty()) {
+    append_varint(index_, closing_.last_index_offset);
+  }
+  append_varint(index_, offset_);
+  append_varint(index_, block.head.count);
+  index_.append(block.first_key.view());
+  ++index_entries_;
+  write_record(block.head, block.body.view());
+  closing_.rows += block.head.count;
+  ++closing_.blocks;
+  if (index_.size() >= kIndexBytes) {
+    write_index();
+  }
+}
+
+void DumpWriter::write_index() {
+  closing_.last_index_offset = offset_;
+  write_record(head_of(RecordType::index, std::exchange(index_entries_, 0), index_.view()), index_.view());
+  index_.clear();
+}
+
+void DumpWriter::write_record(RecordHead head, std::string_view body) {
+  head.head_checksum = head.checksum_at(offset_);
+  write(bytes_of(head));
+  write(body);
+}
+
+void DumpWriter::write(std::string_view bytes) {
+  sink_.write(bytes);
+  offset_ += bytes.size();
+}
+
+}  // namespace rowdiff
