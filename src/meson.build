@@ -2,6 +2,9 @@
 sources = []
 libraries = [dependency('threads'), dependency('fmt')]
 
+# `sources += embed.process('page.css')` gives a header "page.css.h" with the file as `assets::kPageCss`.
+embed = generator(find_program('../tools/embed'), output: '@PLAINNAME@.h', arguments: ['@INPUT@', '@OUTPUT@'])
+
 subdir('base')
 subdir('row')
 subdir('sort')

@@ -23,6 +23,9 @@ class Columns {
   std::size_t naming_size() const { return whole_row_key_ ? 0 : key_size_; }
   std::span<const std::string> names() const { return names_; }
 
+  // In the side's schema.
+  std::size_t index(Side side, std::size_t column) const { return (side == Side::a ? a_ : b_)[column].index; }
+
   Cell a(const Difference& difference, std::size_t column) const { return pick(difference.a, a_[column]); }
   Cell b(const Difference& difference, std::size_t column) const { return pick(difference.b, b_[column]); }
   // A's cell, unless only B has the row.

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/words.h"
+#include "report/excerpt.h"
 
 namespace rowdiff {
 namespace {
@@ -23,9 +24,9 @@ std::string matching_rows(std::uint64_t rows) {
 
 std::string causes_in_words(const ColumnSummary& column) {
   std::vector<std::string> causes;
-  for (auto [cause, count] :
-       std::vector<std::pair<std::string, std::uint64_t>>(column.causes.begin(), column.causes.end())) {
+  for (const auto& [name, count] : column.causes) {
     if (count > 0) {
+      std::string cause = name;
       std::ranges::replace(cause, '_', ' ');
       causes.push_back(fmt::format("{} ({})", cause, percent(count, column.examined)));
     }
@@ -39,16 +40,16 @@ std::uint64_t differing_rows(const Summary& summary) {
   return summary.changed + summary.a.unpaired + summary.b.unpaired;
 }
 
+std::string_view verdict(const Summary& summary) { return summary.different() ? "Different" : "Equal"; }
+
 std::string finding(const Summary& summary) {
   const std::uint64_t differing = differing_rows(summary);
-  const std::string rows =
-      differing > 0 ? with_verb(differing, "row", "differ") : matching_rows(summary.equal);
-  const std::size_t columns = summary.a.unpaired_columns.size() + summary.b.unpaired_columns.size();
-  if (columns == 0) {
-    return rows;
+  std::string words = differing > 0 ? with_verb(differing, "row", "differ") : matching_rows(summary.equal);
+  if (const std::size_t columns = summary.a.unpaired_columns.size() + summary.b.unpaired_columns.size()) {
+    words += fmt::format(", {} {} {} on one side only", differing > 0 ? "and" : "but",
+                         counted(columns, "column"), columns == 1 ? "is" : "are");
   }
-  return fmt::format("{}, {} {} {} on one side only", rows, differing > 0 ? "and" : "but",
-                     counted(columns, "column"), columns == 1 ? "is" : "are");
+  return summary.different() && summary.passed ? words + ", which the options allow" : words;
 }
 
 std::string percent(std::uint64_t part, std::uint64_t whole) {
@@ -81,6 +82,13 @@ std::string why(const ColumnSummary& column) {
     words += fmt::format("{}largest gap {}", words.empty() ? "" : "; ", column.largest_gap);
   }
   return words;
+}
+
+std::string key_mismatch_in_words(const Summary& summary) {
+  constexpr std::size_t kWidth = 400;
+  const std::string& explanation = summary.key_mismatch->explanation;
+  return fmt::format("{} keys pair up{}{}", summary.equal + summary.changed == 0 ? "No" : "Few",
+                     explanation.empty() ? "" : ": ", shortened(explanation, kWidth));
 }
 
 std::string repeated_keys(const Summary& summary) {

@@ -10,7 +10,10 @@ namespace rowdiff {
 
 std::uint64_t differing_rows(const Summary& summary);
 
-// "3 rows differ", "all 48,210 rows match": what follows "Different" or "Equal".
+// "Different" or "Equal".
+std::string_view verdict(const Summary& summary);
+
+// What follows the verdict: "3 rows differ", "all 48,210 rows match".
 std::string finding(const Summary& summary);
 
 // "12.5%", and never 0% or 100% unless that is exact.
@@ -21,6 +24,9 @@ std::vector<const ColumnSummary*> ranked_columns(const Summary& summary);
 
 // The explanation, or else the causes, and the largest gap. May be empty.
 std::string why(const ColumnSummary& column);
+
+// "No keys pair up", and the explanation. The summary has a key mismatch.
+std::string key_mismatch_in_words(const Summary& summary);
 
 // "3 keys repeat in A and 1 in B"; empty if none does.
 std::string repeated_keys(const Summary& summary);

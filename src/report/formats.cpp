@@ -24,6 +24,7 @@ constexpr std::array kFormats = {
     Format{.name = "cells", .extension = ".cells.csv", .make_writer = cells_writer},
     Format{.name = "csv", .extension = ".csv", .make_writer = csv_writer},
     Format{.name = "jsonl", .extension = ".jsonl", .make_writer = jsonl_writer},
+    Format{.name = "html", .extension = ".html", .make_writer = html_writer},
 };
 
 std::string all(std::string_view Format::* part) {

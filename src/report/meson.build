@@ -19,3 +19,5 @@ sources += files(
   'text_value.cpp',
   'text_writer.cpp',
 )
+
+subdir('html')

@@ -17,7 +17,7 @@ class Words {
   Words(const Summary& summary, bool colour) : summary_(summary), colour_(colour) {}
 
   std::string all() && {
-    verdict();
+    headline();
     if (summary_.different()) {
       side("A", summary_.a);
       side("B", summary_.b);
@@ -52,11 +52,10 @@ class Words {
     return "try " + ansi::painted(printable(remedy), ansi::kCyan, colour_);
   }
 
-  void verdict() {
-    const bool different = summary_.different();
-    const std::string style = std::string(ansi::kBold).append(different ? ansi::kRed : ansi::kGreen);
-    text_ = fmt::format("{}: {}{}.\n", ansi::painted(different ? "Different" : "Equal", style, colour_),
-                        finding(summary_), different && summary_.passed ? ", which the options allow" : "");
+  void headline() {
+    const std::string style =
+        std::string(ansi::kBold).append(summary_.different() ? ansi::kRed : ansi::kGreen);
+    text_ = fmt::format("{}: {}.\n", ansi::painted(verdict(summary_), style, colour_), finding(summary_));
   }
 
   void side(std::string_view name, const SideSummary& side) {
@@ -127,9 +126,8 @@ class Words {
     }
     constexpr std::size_t kKeyWidth = 100;
     const KeyMismatch& mismatch = *summary_.key_mismatch;
-    line(fmt::format("{} keys pair up{}{}{}", summary_.equal + summary_.changed == 0 ? "No" : "Few",
-                     mismatch.explanation.empty() ? "" : ": ", safe(mismatch.explanation),
-                     mismatch.remedy.empty() ? "" : "; " + advice(mismatch.remedy)));
+    line(printable(key_mismatch_in_words(summary_)) +
+         (mismatch.remedy.empty() ? "" : "; " + advice(mismatch.remedy)));
     line(fmt::format("  a key of A: {}", safe(mismatch.key_a, kKeyWidth)));
     line(fmt::format("  a key of B: {}", safe(mismatch.key_b, kKeyWidth)));
   }

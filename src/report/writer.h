@@ -53,5 +53,6 @@ std::unique_ptr<Writer> csv_writer(const WriterSetup& setup);
 std::unique_ptr<Writer> cells_writer(const WriterSetup& setup);
 std::unique_ptr<Writer> jsonl_writer(const WriterSetup& setup);
 std::unique_ptr<Writer> text_writer(const WriterSetup& setup);
+std::unique_ptr<Writer> html_writer(const WriterSetup& setup);
 
 }  // namespace rowdiff
