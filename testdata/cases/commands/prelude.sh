@@ -1,0 +1,30 @@
+#!/bin/bash
+# Runs before each script in this folder, in an empty directory.
+
+export LC_ALL=C TZ=Asia/Kathmandu
+unset NO_COLOR
+PATH=$(dirname "$ROWDIFF"):$PATH
+
+# Runs rowdiff, then prints its exit status.
+try() {
+  rowdiff "$@"
+  echo "status $?"
+}
+
+# The same without its output.
+status() {
+  rowdiff "$@" >/dev/null
+  echo "status $?"
+}
+
+# member FILE PATH...: prints members of a JSON file.
+member() {
+  local path
+  for path in "${@:2}"; do
+    sqlite3 :memory: "select cast(readfile('$1') as text) -> '$.$path'"
+  done
+}
+
+# A pair with one row of each kind.
+printf '%s\n' id,fruit,kg 1,apple,3 2,fig,0.5 3,lime,2 >a.csv
+printf '%s\n' id,fruit,kg 1,apple,3 2,fig,0.75 4,plum, >b.csv

@@ -1,0 +1,132 @@
+#include "cases/modes.h"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+#include <utility>
+
+#include "base/file.h"
+
+namespace rowdiff::test {
+namespace {
+
+void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
+
+// "--null=NA" with "-a" is "--null-a=NA".
+Words for_one_side(Words options, std::string_view suffix) {
+  for (std::string& option : options) {
+    option.insert(std::min(option.find('='), option.size()), suffix);
+  }
+  return options;
+}
+
+std::string output_of(const Outcome& outcome) {
+  if (outcome.status != 0) {
+    throw std::runtime_error("a step before the comparison failed: " + outcome.err);
+  }
+  return outcome.out;
+}
+
+// Gives the side's dump, in the order of `key`. What says how to read values, not rows, is left to the
+// comparison.
+std::string dump(const Trial& trial, Side& side, const Words& key) {
+  Words arguments{"dump", side.source, "--output", "-"};
+  append(arguments, key);
+  Words kept;
+  for (const std::string& option : side.options) {
+    const bool is_spelling = option.starts_with("--time-zone") || option.starts_with("--date-format") ||
+                             option == "--decimal-comma";
+    (is_spelling ? kept : arguments).push_back(option);
+  }
+  side.options = kept;
+  side.database = nullptr;
+  return output_of(trial.call(arguments));
+}
+
+bool always(const Trial& /*trial*/, const ComparisonCase& /*expected*/) { return true; }
+
+bool finishes(const Trial& /*trial*/, const ComparisonCase& expected) { return expected.status != 2; }
+
+bool has_file(const Trial& trial, const ComparisonCase& /*expected*/) {
+  return trial.a.database == nullptr || trial.b.database == nullptr;
+}
+
+bool has_database(const Trial& trial, const ComparisonCase& /*expected*/) {
+  return trial.a.database != nullptr || trial.b.database != nullptr;
+}
+
+void swap_sides(Trial& trial) {
+  std::swap(trial.a, trial.b);
+  trial.swapped = true;
+}
+
+void stream_files(Trial& trial) {
+  if (trial.a.database == nullptr) {
+    trial.input = read_file(std::exchange(trial.a.source, "-"));
+  }
+  if (trial.b.database == nullptr) {
+    // Between them the cases use every compressor, and each case always the same.
+    constexpr std::array kCompressors{"gzip", "zstd", "bzip2", "xz"};
+    const std::string plain = read_file(trial.b.source);
+    const char* compressor = kCompressors.at(plain.size() % kCompressors.size());
+    trial.b.source =
+        trial.folder->write("packed", output_of(run({.arguments = {compressor}, .input = plain})));
+  }
+  trial.renamed = true;
+}
+
+// In the order of the comparison's key, where both sides call it by the same name.
+void dump_both(Trial& trial) {
+  const auto key =
+      std::ranges::find_if(trial.options, [](const auto& word) { return word.starts_with("--key="); });
+  const bool mapped = std::ranges::any_of(
+      trial.options, [](const auto& word) { return word.starts_with("--map") || word == "--by-position"; });
+  const Words order = key == trial.options.end() || mapped ? Words{} : Words{*key};
+  trial.a.source = trial.folder->write("a.rdump", dump(trial, trial.a, order));
+  trial.b.source = trial.folder->write("b.rdump", dump(trial, trial.b, order));
+  trial.renamed = true;
+}
+
+// In the order of its own key, so it is often sorted again.
+void pipe_dump_of_a(Trial& trial) {
+  trial.input = dump(trial, trial.a, {});
+  trial.a.source = "-";
+  trial.renamed = true;
+}
+
+constexpr std::array kModes{
+    Mode{"plain", always, [](Trial& /*trial*/) {}},
+    Mode{"swapped", always, swap_sides},
+    Mode{"least", always,
+         [](Trial& trial) { append(trial.options, {"--memory=16M", "--threads=1", "--sort=local"}); }},
+    Mode{"threads", always, [](Trial& trial) { trial.options.emplace_back("--threads=5"); }},
+    Mode{"streams", has_file, stream_files},
+    Mode{"odbc", has_database, [](Trial& trial) { trial.options.emplace_back("--odbc"); }},
+    Mode{"database-sort", has_database, [](Trial& trial) { trial.options.emplace_back("--sort=database"); }},
+    Mode{"dumps", finishes, dump_both},
+    Mode{"piped-dump", finishes, pipe_dump_of_a},
+};
+
+}  // namespace
+
+Outcome Trial::call(const Words& arguments) const {
+  Command command{.arguments = {build_path("rowdiff")},
+                  .input = input,
+                  .environment = {{"TZ", "Asia/Kathmandu"}, {"LC_ALL", "C"}, {"TMPDIR", folder->path()}},
+                  .folder = folder->path()};
+  append(command.arguments, arguments);
+  return run(command);
+}
+
+Outcome Trial::compare(const Words& more_options) const {
+  Words arguments{a.source, b.source};
+  append(arguments, for_one_side(a.options, "-a"));
+  append(arguments, for_one_side(b.options, "-b"));
+  append(arguments, options);
+  append(arguments, more_options);
+  return call(arguments);
+}
+
+std::span<const Mode> modes() { return kModes; }
+
+}  // namespace rowdiff::test
