@@ -1,0 +1,89 @@
+"""The table of workloads."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..servers import MariaDB, PostgreSQL, Server
+from . import contests
+from .contests import CSV, DUMP, EXPORT_AND_JOIN, EXPORTS, TENTH, ZSTD, Setup, databases, files
+from .duckdb import NAME as DUCKDB
+from .targets import Target, either, faster, no_larger, rss_under, same_rss, within
+
+FULL_ROWS = 10_000_000
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    title: str
+    setup: Setup
+    targets: list[Target]
+    rows: int = FULL_ROWS  # at full size
+
+
+def _shape(name: str, title: str, setup: Setup, rows: int = FULL_ROWS) -> Workload:
+    return Workload(f"shape-{name}", title, setup, [faster(2, DUCKDB)], rows)
+
+
+def _formats() -> Iterator[Workload]:
+    for name, extension in {
+        "cells": ".cells.csv",
+        "jsonl": ".jsonl",
+        "text": ".txt",
+        "html": ".html",
+    }.items():
+        setup = contests.output_format(extension)
+        yield Workload(
+            f"format-{name}", f"every row different, as {name}", setup, [within(2, CSV)], 2_000_000
+        )
+
+
+def _databases() -> Iterator[Workload]:
+    pairs: list[tuple[str, str, type[Server] | None, type[Server]]] = [
+        ("postgresql", "PostgreSQL pair", PostgreSQL, PostgreSQL),
+        ("mixed", "PostgreSQL and MariaDB", PostgreSQL, MariaDB),
+        ("file", "file and PostgreSQL", None, PostgreSQL),
+    ]
+    through_odbc = [within(1, EXPORT_AND_JOIN), rss_under(150)]
+    through_lanes = [either(faster(2, EXPORT_AND_JOIN), within(1.15, EXPORTS)), rss_under(150)]
+    for name, title, a, b in pairs:
+        yield Workload(
+            f"db-{name}-odbc", f"{title}, ODBC", databases(a, b, odbc=True), through_odbc, 2_000_000
+        )
+        yield Workload(
+            f"db-{name}-lane", f"{title}, lanes", databases(a, b, odbc=False), through_lanes, 2_000_000
+        )
+    large = databases(PostgreSQL, MariaDB, odbc=True, rivals=False)
+    yield Workload("db-large", "PostgreSQL and MariaDB, ODBC, large", large, [rss_under(150)])
+
+
+# Those that share their inputs stand together.
+WORKLOADS = [
+    Workload("sorted", "files, sorted", files(order="sorted"), [faster(10, DUCKDB), rss_under(100)]),
+    Workload("shuffled", "files, shuffled", files(), [faster(4, DUCKDB)]),
+    Workload("256M", "files, shuffled, in 256 MB", files(memory="256M"), [faster(2, DUCKDB), rss_under(320)]),
+    Workload("dumps", "two dumps", contests.dumps, [faster(4, DUCKDB), no_larger(DUMP, ZSTD)]),
+    _shape("no-key", "no key", contests.without_key),
+    _shape("pipes", "pipes", contests.pipes),
+    _shape("dialects", "different dialects", contests.other_dialect),
+    _shape("column-order", "different column order", contests.other_column_order),
+    _shape("uuid", "uuid key", files(shape="uuid")),
+    _shape("prefix", "composite text key, long shared prefix", files(shape="prefix")),
+    _shape("wide", "100 columns", files(shape="wide"), 1_000_000),
+    _shape("narrow", "3 columns", files(shape="narrow")),
+    _shape("text", "long quoted text", files(shape="text"), 1_000_000),
+    _shape("half-changed", "half the rows changed", files(changed=0.5)),
+    _shape("disjoint", "no key in common", files(only_a=0.5, only_b=0.5)),
+    _shape("lopsided", "B a hundredth of A", files(only_a=0.99)),
+    _shape("gzip", "gzip", files(gzip=True)),
+    _shape("tiny", "small files", files(changed=0.01), 1000),
+    Workload(
+        "100M",
+        "ten times the rows, in 256 MB",
+        contests.growth,
+        [within(13, TENTH), same_rss(TENTH), rss_under(320)],
+        100_000_000,
+    ),
+    *_formats(),
+    *_databases(),
+]
