@@ -6,5 +6,5 @@ cases_test = executable(
   override_options: ['optimization=0'],
 )
 foreach kind : ['comparisons', 'commands']
-  test(kind, cases_test, args: ['--test-case=' + kind], suite: 'cases', timeout: 120, priority: 1)
+  test(kind, cases_test, args: ['--test-case=' + kind], depends: program, suite: 'cases', timeout: 120, priority: 1)
 endforeach

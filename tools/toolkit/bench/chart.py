@@ -42,8 +42,8 @@ def svg(results: Mapping[str, Result]) -> str:
             y += STEP
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {y + 6}" width="{WIDTH}" role="img"'
-            ' font-family="sans-serif" font-size="12" fill="#1c2430">',
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {y + 6}" width="{WIDTH}"'
+            ' role="img" font-family="sans-serif" font-size="12" fill="#1c2430">',
             f"<title>Wall time of {OURS} and {DUCKDB}</title>",
             '<rect width="100%" height="100%" fill="#fff"/>',
             *parts,

@@ -37,7 +37,8 @@ def _load_postgresql(name: str, csv: Path, pair: Pair) -> str:
     return (
         f"begin; create table {name} ({columns});\n"
         f"\\copy {name} from '{csv}' (format csv, header, freeze)\n"
-        f"alter table {name} add primary key ({', '.join(pair.key)}); commit; vacuum analyze {name}; checkpoint"
+        f"alter table {name} add primary key ({', '.join(pair.key)}); commit; "
+        f"vacuum analyze {name}; checkpoint"
     )
 
 
@@ -53,7 +54,8 @@ def _load_mariadb(name: str, csv: Path, pair: Pair) -> str:
     return (
         f"create table {name} ({columns}, primary key ({', '.join(pair.key)})); "
         "set unique_checks = 0, foreign_key_checks = 0; "
-        f"load data local infile '{csv}' into table {name} fields terminated by ',' optionally enclosed by '\"' "
+        f"load data local infile '{csv}' into table {name} "
+        "fields terminated by ',' optionally enclosed by '\"' "
         f"escaped by '' ignore 1 lines ({fields}) set {values}; analyze table {name}"
     )
 

@@ -1,6 +1,6 @@
 """Times rowdiff beside its peers on generated tables, and checks every answer against the truth.
 
-Prints a Markdown table. The exit status is 2 after a failure or a wrong answer; a missed target is only shown.
+Prints a Markdown table. A failure or a wrong answer is exit status 2; a missed target is only shown.
 """
 
 import argparse
@@ -91,9 +91,10 @@ def _prepare_arena(options: argparse.Namespace, cleanup: ExitStack) -> Arena:
 def _setting(arena: Arena, with_duckdb: bool) -> dict[str, str]:
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    cores = len(os.sched_getaffinity(0))
     setting = {
         "day": datetime.date.today().isoformat(),
-        "machine": f"{len(os.sched_getaffinity(0))} cores of {processor[1] if processor else os.uname().machine}, "
+        "machine": f"{cores} cores of {processor[1] if processor else os.uname().machine}, "
         f"{memory / 2**30:.0f} GB",
         "rowdiff": subprocess.check_output([arena.program, "--version"], text=True).split()[-1],
     }

@@ -34,7 +34,7 @@ class Store:
 
     def pair(self, rows: int, settings: Settings, of_b: Settings | None = None, gzip: bool = False) -> Pair:
         """`of_b` holds settings for side B alone."""
-        both = {"rows": rows, **settings}
+        both: Settings = {"rows": rows, **settings}
         with ThreadPoolExecutor() as pool:
             a, b = pool.map(self._side, "ab", (both, {**both, **(of_b or {})}), (gzip, gzip))
         truth = json.loads(subprocess.check_output(self._command("truth", both)))
