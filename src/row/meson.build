@@ -1,7 +1,37 @@
-libraries += dependency('libutf8proc')
+libraries += [
+  dependency('libutf8proc'),
+  dependency('boost', modules: ['json']),
+  # Debian builds this library to read the system's zone database, and ships no pkg-config file that says so.
+  declare_dependency(
+    dependencies: cpp.find_library('date-tz'),
+    compile_args: ['-DUSE_OS_TZDB=1', '-DHAS_STRING_VIEW=1', '-DONLY_C_LOCALE=1'],
+  ),
+]
 sources += files(
+  'cell_rule.cpp',
+  'date_format.cpp',
+  'diagnosis.cpp',
+  'duration.cpp',
+  'equality.cpp',
+  'examiner.cpp',
+  'finding.cpp',
+  'gap_reasons.cpp',
+  'hex.cpp',
+  'json_form.cpp',
+  'key_form.cpp',
+  'miscoding.cpp',
+  'moment.cpp',
+  'number.cpp',
   'order_check.cpp',
   'packed_layout.cpp',
+  'reading.cpp',
+  'remedy.cpp',
+  'rule_options.cpp',
   'schema.cpp',
   'side_rows.cpp',
+  'tally.cpp',
+  'unicode.cpp',
+  'unpaired_keys.cpp',
+  'value.cpp',
+  'zone.cpp',
 )
