@@ -21,10 +21,12 @@ struct ConnectSettings {
   std::string source;
   std::optional<std::string> password;  // used where the source has none
   bool odbc_only = false;
+  // The most connections that read one table; a pass opens no more than it has threads.
+  unsigned max_connections = 4;
 };
 
 struct TableEntry {
-  std::string schema;  // empty where the engine has none
+  std::string schema;  // empty where the engine has none, and in MariaDB's current database
   std::string name;
   bool view = false;
   std::optional<std::uint64_t> estimated_rows;

@@ -1,1 +1,27 @@
-sources += files()
+libraries += [dependency('odbc'), dependency('odbcinst'), cpp.find_library('boost_url')]
+sources += files(
+  'address.cpp',
+  'connection.cpp',
+  'database.cpp',
+  'dialect.cpp',
+  'dialects/db2.cpp',
+  'dialects/generic.cpp',
+  'dialects/mariadb.cpp',
+  'dialects/mariadb_pages.cpp',
+  'dialects/oracle.cpp',
+  'dialects/postgresql.cpp',
+  'dialects/postgresql_records.cpp',
+  'dialects/sql_server.cpp',
+  'dialects/sqlite.cpp',
+  'odbc/drivers.cpp',
+  'odbc/handle.cpp',
+  'odbc/odbc_connection.cpp',
+  'odbc/odbc_cursor.cpp',
+  'pass.cpp',
+  'relation.cpp',
+  'row_writer.cpp',
+  'session.cpp',
+  'sql_text.cpp',
+  'table_lookup.cpp',
+)
+subdir('lanes')

@@ -16,15 +16,6 @@
 namespace rowdiff {
 namespace {
 
-std::string caseless(std::string_view name) {
-  utf8proc_uint8_t* folded = nullptr;
-  const utf8proc_ssize_t size =
-      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name), &folded,
-                   static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE));
-  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(folded, &std::free);
-  return size < 0 ? ascii_lower(name) : std::string(folded, folded + size);
-}
-
 template <class Test>
 std::vector<std::size_t> positions(std::span<const std::string> names, Test test) {
   std::vector<std::size_t> found;
@@ -70,6 +61,15 @@ void make_names_unique(std::vector<Column>& columns) {
       column.name = fmt::format("{}#{}", column.name, use);
     }
   }
+}
+
+std::string caseless(std::string_view name) {
+  utf8proc_uint8_t* folded = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name), &folded,
+                   static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(folded, &std::free);
+  return size < 0 ? ascii_lower(name) : std::string(folded, folded + size);
 }
 
 std::string loose_name(std::string_view name) {

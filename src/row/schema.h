@@ -48,6 +48,9 @@ struct Schema {
 // Renames repeats: v, v#2, v#3.
 void make_names_unique(std::vector<Column>& columns);
 
+// The same for names that differ only in letter case.
+std::string caseless(std::string_view name);
+
 // A name without letter case, spaces and underscores: `AlbumId` and `album_id` give the same.
 std::string loose_name(std::string_view name);
 

@@ -1,0 +1,172 @@
+#include "db/database.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "db/odbc/drivers.h"
+#include "db/pass.h"
+#include "db/table_lookup.h"
+#include "row/packed_layout.h"
+
+namespace rowdiff::db {
+namespace {
+
+// A read-only snapshot that is rolled back at the end of its life.
+class Snapshot {
+ public:
+  explicit Snapshot(Session& session) : session_(session) { session_.dialect->begin(); }
+  Snapshot(const Snapshot&) = delete;
+  Snapshot& operator=(const Snapshot&) = delete;
+  ~Snapshot() {
+    try {
+      session_.dialect->roll_back();
+    } catch (const Error& error) {
+      // The connection is lost, so the server has rolled back.
+      session_.connection->messenger().detail(error.what());
+    }
+  }
+
+ private:
+  Session& session_;
+};
+
+class DatabaseSource final : public Source {
+ public:
+  DatabaseSource(const Connector& connector, Session& session, SourceTraits traits, const std::string& where,
+                 const std::function<Relation()>& describe)
+      : connector_(connector),
+        session_(session),
+        traits_(std::move(traits)),
+        snapshot_(session),
+        relation_(describe()) {
+    if (relation_.columns.empty()) {
+      throw Error("it has no columns that this user may read");
+    }
+    relation_.name = traits_.name;
+    relation_.where = where.empty() ? "" : bare_statement(where, session.dialect->lexicon());
+    traits_.database = true;
+    traits_.empty_is_null = session.dialect->stores_empty_as_null();
+    for (const SqlColumn& column : relation_.columns) {
+      schema_.columns.push_back(column.column);
+    }
+    make_names_unique(schema_.columns);
+    if (!relation_.keys.empty()) {
+      schema_.key = relation_.keys.front().columns;
+    }
+  }
+
+  const SourceTraits& traits() const override { return traits_; }
+  const Schema& schema() const override { return schema_; }
+  const Layout& layout() const override { return layout_; }
+
+  Ordering ordering(const std::vector<std::size_t>& key) const override {
+    return index_in_order(relation_, key) == nullptr ? Ordering::by_sorting : Ordering::indexed;
+  }
+
+  std::unique_ptr<RowStream> read(const ReadRequest& request) override {
+    return connector_.messenger.at(traits_.name, [&] {
+      if (std::exchange(was_read_, true) && !traits_.repeatable) {
+        throw Error("a query is run only once");
+      }
+      Scan scan{.relation = relation_, .wanted = request.wanted, .batch_bytes = request.batch_bytes};
+      scan.wanted.resize(relation_.columns.size(), true);
+      for (const std::size_t column : request.key) {
+        scan.wanted[column] = true;
+      }
+      scan.wanted[0] = scan.wanted[0] || std::ranges::count(scan.wanted, true) == 0;
+      if (request.in_key_order) {
+        scan.order = request.key;
+      }
+      return start_pass(connector_, session_, scan, std::min(request.threads, connector_.max_connections));
+    });
+  }
+
+ private:
+  const Connector& connector_;
+  Session& session_;
+  SourceTraits traits_;
+  Snapshot snapshot_;
+  Relation relation_;
+  Schema schema_;
+  PackedLayout layout_;
+  bool was_read_ = false;
+};
+
+class SqlDatabase final : public Database {
+ public:
+  explicit SqlDatabase(Connector connector)
+      : connector_(std::move(connector)),
+        session_(connector_.messenger.at(connector_.address.name, [&] { return connector_.connect(); })) {}
+
+  const std::string& name() const override { return connector_.address.name; }
+
+  std::vector<TableEntry> tables(const std::string& schema) override {
+    return connector_.messenger.at(name(), [&] { return list_tables(*session_.dialect, schema); });
+  }
+
+  TableEntry find_table(const std::string& table, const std::string& schema) override {
+    return connector_.messenger.at(name(), [&] { return look_up_table(*session_.dialect, table, schema); });
+  }
+
+  std::unique_ptr<Source> open_table(const TableEntry& table, const std::string& where) override {
+    return open({.name = name() + " " + display_name(table), .repeatable = true}, where, [&] {
+      Relation relation = session_.dialect->describe_table(table);
+      if (table.estimated_rows) {
+        relation.estimated_rows = table.estimated_rows;
+      }
+      return relation;
+    });
+  }
+
+  std::unique_ptr<Source> open_query(const std::string& sql, const std::string& where) override {
+    return open({.name = name() + " query"}, where, [&] {
+      Relation relation = session_.dialect->describe_query(bare_statement(sql, session_.dialect->lexicon()));
+      if (relation.columns.empty()) {
+        throw Error("the statement has no result", "give a query, such as SELECT");
+      }
+      return relation;
+    });
+  }
+
+ private:
+  std::unique_ptr<Source> open(const SourceTraits& traits, const std::string& where,
+                               const std::function<Relation()>& describe) {
+    return connector_.messenger.at(traits.name, [&] {
+      return std::make_unique<DatabaseSource>(connector_, session_, traits, where, describe);
+    });
+  }
+
+  const Connector connector_;
+  Session session_;
+};
+
+}  // namespace
+}  // namespace rowdiff::db
+
+namespace rowdiff {
+
+std::vector<std::string> database_files(std::string_view source) {
+  if (!names_database(source)) {
+    return {};
+  }
+  const db::Address address = db::parse_address(source, std::nullopt);
+  std::string path = address.scheme == db::Scheme::sqlite ? address.database : "";
+  if (address.scheme == db::Scheme::odbc) {
+    path = odbc_setting(address, "Database").value_or(odbc_setting(address, "DBQ").value_or(""));
+  }
+  if (path.empty()) {
+    return {};
+  }
+  return {path, path + "-wal", path + "-shm", path + "-journal"};
+}
+
+std::unique_ptr<Database> Database::connect(const ConnectSettings& settings, Observer& observer) {
+  const db::Address address = db::parse_address(settings.source, settings.password);
+  return std::make_unique<db::SqlDatabase>(
+      db::Connector{.address = address,
+                    .messenger = db::Messenger(observer, address.secrets),
+                    .odbc_only = settings.odbc_only,
+                    .max_connections = settings.max_connections});
+}
+
+}  // namespace rowdiff

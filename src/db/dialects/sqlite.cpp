@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/words.h"
+#include "db/dialects/dialects.h"
+
+namespace rowdiff::db {
+namespace {
+
+// The ODBC driver rounds reals, cuts text at a NUL and confuses blobs with text, so each value comes as text:
+// an integer's digits, r and a real, b and a blob in hex, t and text, or JSON for text that holds a NUL.
+std::string tagged(const std::string& value) {
+  return fmt::format(
+      "CASE typeof({0}) WHEN 'text' THEN CASE WHEN instr({0}, char(0)) THEN json_quote({0}) ELSE 't' || {0} "
+      "END "
+      "WHEN 'real' THEN 'r' || printf('%!.20e', {0}) WHEN 'blob' THEN 'b' || hex({0}) ELSE {0} END",
+      value);
+}
+
+class Sqlite final : public Dialect {
+ public:
+  explicit Sqlite(Connection& connection) : Dialect(connection) {
+    connection.execute("PRAGMA query_only = 1");
+  }
+
+  Lexicon lexicon() const override { return {.brackets = true}; }
+
+  std::vector<CatalogEntry> catalog(const std::string& schema) override {
+    std::vector<CatalogEntry> entries;
+    for (const TextRow& row :
+         connection().execute("SELECT name, type FROM pragma_table_list WHERE schema = 'main'")) {
+      entries.push_back(
+          {.table = {.schema = schema.empty() ? "" : "main", .name = row[0], .view = row[1] == "view"},
+           .unqualified = true,
+           .internal = row[0].starts_with("sqlite_") || row[1] == "shadow"});
+    }
+    return entries;
+  }
+
+  Relation describe_table(const TableEntry& table) override {
+    const std::string name = enclosed(table.name, '\'');
+    Relation relation{.from = quote(table.name)};
+    for (const TextRow& row : connection().execute(fmt::format(
+             "SELECT name, type, [notnull] FROM pragma_table_xinfo({}) WHERE hidden <> 1", name))) {
+      SqlColumn& column =
+          relation.columns.emplace_back(sql_column(row[0], relation.from + "." + quote(row[0])));
+      column.column.declared = row[1];
+      column.nullable = row[2] == "0";
+      column.index_order = ascii_lower(row[1]).find("int") != std::string::npos;
+    }
+    std::vector<IndexPart> parts;
+    for (const TextRow& row : connection().execute(fmt::format(
+             "SELECT '', name, 1, pk FROM pragma_table_xinfo({0}) WHERE pk UNION ALL "
+             "SELECT i.name, c.name, 0, c.seqno FROM pragma_index_list({0}) i, pragma_index_info(i.name) c "
+             "WHERE i.[unique] AND NOT i.partial ORDER BY 1, 4",
+             name))) {
+      parts.push_back({.index = row[0], .column = row[1], .primary = row[2] == "1"});
+    }
+    assign_keys(relation, parts);
+    if (!table.view) {
+      relation.estimated_rows = span_of_row_ids(table);
+    }
+    return relation;
+  }
+
+  Relation describe_query(const std::string& query) override {
+    const std::vector<ResultColumn> results = connection().describe(query);
+    const std::vector<std::string> names = aliases(results);
+    // The OFFSET keeps SQLite from computing a column again for each mention of it.
+    Relation relation{.from = fmt::format(
+                          "(WITH rowdiff_query({}) AS ({}) SELECT * FROM rowdiff_query LIMIT -1 OFFSET 0) q",
+                          joined(names, ", "), query)};
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      relation.columns.push_back(sql_column(results[i].name, "q." + names[i]));
+    }
+    return relation;
+  }
+
+  // As SQL, since the ODBC driver holds whole results once autocommit is off. The first read takes the
+  // snapshot.
+  void begin() override {
+    connection().execute("BEGIN");
+    connection().execute("SELECT count(*) FROM sqlite_master");
+  }
+
+ private:
+  SqlColumn sql_column(const std::string& name, const std::string& reference) const {
+    const bool odbc = connection().odbc() != nullptr;
+    return {.column = {.name = name, .kind = Kind::dynamic},
+            .reference = reference,
+            .value = odbc ? tagged(reference) : reference,
+            .wire = odbc ? Wire::tagged : Wire::plain,
+            .order = reference + " COLLATE BINARY"};
+  }
+
+  // Counting would read the whole table.
+  std::optional<std::uint64_t> span_of_row_ids(const TableEntry& table) {
+    const std::string has_row_ids = fmt::format(
+        "SELECT 1 FROM pragma_table_list({}) WHERE type = 'table' AND NOT wr", enclosed(table.name, '\''));
+    if (connection().execute(has_row_ids).empty()) {
+      return std::nullopt;
+    }
+    const std::string span = fmt::format(
+        "SELECT (SELECT max(_rowid_) FROM {0}) - (SELECT min(_rowid_) FROM {0}) + 1", quote(table.name));
+    return count_in(connection().execute(span).at(0)[0]);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Dialect> sqlite_dialect(Connection& connection) {
+  return std::make_unique<Sqlite>(connection);
+}
+
+}  // namespace rowdiff::db

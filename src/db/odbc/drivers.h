@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "db/address.h"
+
+// What a driver needs, as opposed to what its engine needs.
+namespace rowdiff::db {
+
+// The defaults suit a driver that keeps to the standard.
+struct Driver {
+  std::string_view library;               // part of its file's name
+  std::string_view settings;              // that replace the user's, since others lose data or leak it
+  std::string_view timeout_key;           // where it ignores SQL_ATTR_LOGIN_TIMEOUT
+  std::string_view needs_braces = ";{}";  // in a value
+  std::size_t wide_character_bytes = 2;   // UTF-16 or UTF-32
+  bool name_is_in_label = false;          // it cuts a column's name at the last dot
+  bool tells_origins = false;             // others can crash when asked
+  bool cancels_whole_connection = false;  // and closes the statement that it is given, even one in use
+};
+
+struct OdbcTarget {
+  const Driver& driver;
+  std::string connection_string;
+};
+
+// Throws Error if a URL's engine has no installed driver.
+OdbcTarget odbc_target(const Address& address);
+
+// The value that an `odbc:` source gives a keyword, itself or through its DSN.
+std::optional<std::string> odbc_setting(const Address& address, const std::string& key);
+
+}  // namespace rowdiff::db

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+#include "db/address.h"
+#include "db/dialect.h"
+
+namespace rowdiff::db {
+
+// A connection, set up, and the dialect that speaks over it.
+struct Session {
+  std::unique_ptr<Connection> connection;
+  std::unique_ptr<Dialect> dialect;
+};
+
+// Opens sessions with one database.
+struct Connector {
+  Address address;
+  Messenger messenger;
+  bool odbc_only = false;
+  unsigned max_connections = 1;
+
+  Session connect() const;
+};
+
+}  // namespace rowdiff::db

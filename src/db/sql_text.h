@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+// Building and trimming the text of statements.
+namespace rowdiff::db {
+
+std::string joined(std::span<const std::string> parts, std::string_view separator);
+std::string replaced(std::string_view text, std::string_view old_part, std::string_view new_part);
+
+// Between two marks, with each mark inside doubled.
+std::string enclosed(std::string_view text, char mark);
+
+// A whole number from a catalog; nothing for any other text.
+std::optional<std::uint64_t> count_in(std::string_view text);
+
+// Where an engine's comments and quotes go beyond the standard's.
+struct Lexicon {
+  bool backslash_escapes = false;  // 'it\'s'
+  bool hash_comments = false;      // # to the end of the line; /*! is code
+  bool postgresql_quotes = false;  // E'it\'s' and $tag$it's$tag$
+  bool nested_comments = false;
+  bool brackets = false;  // [name]
+};
+
+// The one statement in `sql`, without the comments and semicolons around it. Throws Error if there is none,
+// or a second.
+std::string bare_statement(std::string_view sql, const Lexicon& lexicon);
+
+}  // namespace rowdiff::db
