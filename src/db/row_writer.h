@@ -70,8 +70,9 @@ void append_from_hex(std::string_view digits, Buffer& bytes);
 template <unsigned Width>
 char* spell_digits(char* to, unsigned value) {
 #pragma GCC unroll 8
-  for (unsigned place = Width; place-- > 0; value /= 10) {
-    to[place] = static_cast<char>('0' + (value % 10));
+  for (unsigned done = 1; done <= Width; ++done) {
+    to[Width - done] = static_cast<char>('0' + (value % 10));
+    value /= 10;
   }
   return to + Width;
 }
