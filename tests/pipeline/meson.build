@@ -1,0 +1,8 @@
+pipeline_test = executable(
+  'pipeline_test',
+  'naive_test.cpp',
+  'sort_test.cpp',
+  'text_test.cpp',
+  dependencies: test_dep,
+)
+test('pipeline', pipeline_test, suite: 'pipeline', timeout: 600)
