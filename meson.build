@@ -25,7 +25,11 @@ program = executable(
   install: true,
 )
 
+manual = files('man/rowdiff.1')
+install_man(manual)
+
 subdir('tools/generate')
+subdir('tools/reference')
 if get_option('tests')
   subdir('tests')
 endif

@@ -21,6 +21,10 @@ struct Command {
   std::string_view purpose;
   std::string_view description;
   int (*run)(Options& options) = nullptr;
+
+  std::string usage() const {
+    return "rowdiff " + std::string(name) + (name.empty() ? "" : " ") + std::string(operands);
+  }
 };
 
 // The comparison comes first.

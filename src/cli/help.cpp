@@ -50,19 +50,15 @@ std::string describe(const OptionSpec& spec, const Command& command) {
   return start + wrapped(spec.help, kIndent);
 }
 
-std::string usage(const Command& command) {
-  return fmt::format("rowdiff {}{}{}", command.name, command.name.empty() ? "" : " ", command.operands);
-}
-
 }  // namespace
 
 std::string help_text(const Command& command) {
   std::string text =
-      fmt::format("Usage: {} [options]\n\n{}", usage(command), wrapped(command.description, 0));
+      fmt::format("Usage: {} [options]\n\n{}", command.usage(), wrapped(command.description, 0));
   if (command.name.empty()) {
     text += "\nOther commands, each with its own --help:\n";
     for (const Command& other : commands().subspan(1)) {
-      text += fmt::format("  {:38} {}\n", usage(other), other.purpose);
+      text += fmt::format("  {:38} {}\n", other.usage(), other.purpose);
     }
     text += fmt::format("{}{}", kSources, kExamples);
   }
