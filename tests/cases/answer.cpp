@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
-#include <filesystem>
 #include <sstream>
 #include <stdexcept>
 
@@ -94,13 +93,13 @@ json::object implied_summary(const ComparisonCase& expected, bool swapped) {
 }  // namespace
 
 std::string check_answer(const Trial& trial, const ComparisonCase& expected) {
+  trial.folder->write("summary.json", "");
   const Words names_before = trial.folder->names();
   const Outcome outcome = trial.compare({"--format=jsonl", "--summary=summary.json"});
   expect(outcome.status == expected.status,
          fmt::format("the status is {}, not {}: {:.300}{:.400}", outcome.status, expected.status, outcome.out,
                      outcome.err));
   const json::value summary = parse(trial.folder->read("summary.json"));
-  std::filesystem::remove(trial.folder->path("summary.json"));
   expect(trial.folder->names() == names_before, "a file was left behind");
 
   if (!trial.swapped) {

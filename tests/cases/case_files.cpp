@@ -107,7 +107,7 @@ CaseSide parse_side(Fields& owner, std::string_view name) {
   return side;
 }
 
-ComparisonCase parse_comparison(Fields& fields) {
+ComparisonCase parse_comparison(Fields fields) {
   ComparisonCase parsed{.name = fields.place(),
                         .a = parse_side(fields, "a"),
                         .b = parse_side(fields, "b"),
@@ -123,20 +123,23 @@ ComparisonCase parse_comparison(Fields& fields) {
   std::ostringstream summary;
   summary << toml::json_formatter(fields.table("summary"));
   parsed.summary = summary.str();
+  fields.finish();
   return parsed;
 }
 
-CommandCase parse_command(Fields& fields) {
-  return {.name = fields.place(),
-          .sql = fields.scripts(),
-          .script = fields.need<std::string>("script"),
-          .output = fields.need<std::string>("output"),
-          .messages = fields.list("messages"),
-          .no_messages = fields.list("no_messages")};
+CommandCase parse_command(Fields fields) {
+  CommandCase parsed{.name = fields.place(),
+                     .sql = fields.scripts(),
+                     .script = fields.need<std::string>("script"),
+                     .output = fields.need<std::string>("output"),
+                     .messages = fields.list("messages"),
+                     .no_messages = fields.list("no_messages")};
+  fields.finish();
+  return parsed;
 }
 
 template <typename Case>
-std::vector<Case> load(const std::string& folder, Case (*parse)(Fields&)) {
+std::vector<Case> load(const std::string& folder, Case (*parse)(Fields)) {
   using std::filesystem::directory_iterator;
   const std::set<std::filesystem::path> paths(directory_iterator(source_path("testdata/cases/" + folder)),
                                               {});
@@ -146,9 +149,8 @@ std::vector<Case> load(const std::string& folder, Case (*parse)(Fields&)) {
       continue;
     }
     for (const auto& [name, node] : toml::parse_file(path.string())) {
-      Fields fields(path.stem().string() + "/" + std::string(name), node.template ref<toml::table>());
-      cases.push_back(parse(fields));
-      fields.finish();
+      cases.push_back(
+          parse({path.stem().string() + "/" + std::string(name), node.template ref<toml::table>()}));
     }
   }
   return cases;
