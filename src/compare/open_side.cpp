@@ -13,8 +13,10 @@ namespace {
 void open_database(OpenSide& side, const ResourceOptions& resources, Observer& observer) {
   const SideOptions& options = side.options;
   side.form = SourceForm::database;
-  side.database = Database::connect(
-      {.source = options.source, .password = options.password, .odbc_only = resources.odbc}, observer);
+  ConnectSettings settings{
+      .source = options.source, .password = options.password, .odbc_only = resources.odbc};
+  settings.max_connections = resources.threads.value_or(settings.max_connections);
+  side.database = Database::connect(settings, observer);
   if (!options.query.empty()) {
     side.source = side.database->open_query(options.query, options.where);
   } else if (!options.table.empty()) {

@@ -97,11 +97,14 @@ void check_applicable(const Options& options, std::span<const SourceForm> forms)
     throw Error("--where is SQL, and cannot filter a file or a dump",
                 "to filter the database alone, use --where-a or --where-b");
   }
+  // A command with one source takes the options of a comparison, and passes over the other side's.
+  if (forms.size() == 1) {
+    return;
+  }
   for (const FormBound& bound : kFormBound) {
     const char* const needed = bound.form == SourceForm::database ? "a database" : "a delimited file";
     if (bound.given(options.both) && std::ranges::find(forms, bound.form) == forms.end()) {
-      throw Error(fmt::format("--{} applies to {}, and {}", bound.option, needed,
-                              forms.size() == 1 ? "the source is none" : "neither side is one"));
+      throw Error(fmt::format("--{} applies to {}, and neither side is one", bound.option, needed));
     }
     for (std::size_t side = 0; side < forms.size(); ++side) {
       if (bound.given(side == 0 ? options.a : options.b) && forms[side] != bound.form) {

@@ -5,7 +5,9 @@
 
 #include "db/odbc/drivers.h"
 #include "db/pass.h"
+#include "db/sql_source.h"
 #include "db/table_lookup.h"
+#include "row/chained_stream.h"
 #include "row/packed_layout.h"
 
 namespace rowdiff::db {
@@ -30,7 +32,7 @@ class Snapshot {
   Session& session_;
 };
 
-class DatabaseSource final : public Source {
+class DatabaseSource final : public SqlSource {
  public:
   DatabaseSource(const Connector& connector, Session& session, SourceTraits traits, const std::string& where,
                  const std::function<Relation()>& describe)
@@ -60,7 +62,17 @@ class DatabaseSource final : public Source {
   const Layout& layout() const override { return layout_; }
 
   Ordering ordering(const std::vector<std::size_t>& key) const override {
-    return index_in_order(relation_, key) == nullptr ? Ordering::by_sorting : Ordering::indexed;
+    const bool one_statement = conditions_.size() == 1;
+    return one_statement && index_in_order(relation_, key) != nullptr ? Ordering::indexed
+                                                                      : Ordering::by_sorting;
+  }
+
+  const Relation& relation() const override { return relation_; }
+  Session& session() override { return session_; }
+
+  void narrow(std::vector<std::string> conditions) override {
+    conditions_ = std::move(conditions);
+    was_read_ = false;
   }
 
   std::unique_ptr<RowStream> read(const ReadRequest& request) override {
@@ -77,7 +89,15 @@ class DatabaseSource final : public Source {
       if (request.in_key_order) {
         scan.order = request.key;
       }
-      return start_pass(connector_, session_, scan, std::min(request.threads, connector_.max_connections));
+      auto open = [this, scan, threads = request.threads](std::size_t number) mutable {
+        scan.condition = conditions_[number];
+        // The estimate that a split rests on is the whole table's.
+        const unsigned connections =
+            scan.condition.empty() ? std::min(threads, connector_.max_connections) : 1;
+        return connector_.messenger.at(traits_.name,
+                                       [&] { return start_pass(connector_, session_, scan, connections); });
+      };
+      return conditions_.size() == 1 ? open(0) : chain_streams(conditions_.size(), open);
     });
   }
 
@@ -89,6 +109,7 @@ class DatabaseSource final : public Source {
   Relation relation_;
   Schema schema_;
   PackedLayout layout_;
+  std::vector<std::string> conditions_{""};
   bool was_read_ = false;
 };
 

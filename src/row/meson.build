@@ -22,6 +22,7 @@ sources += files(
   'miscoding.cpp',
   'moment.cpp',
   'number.cpp',
+  'chained_stream.cpp',
   'order_check.cpp',
   'packed_layout.cpp',
   'reading.cpp',

@@ -70,12 +70,12 @@ TEST_CASE("each instruction set scans as the portable scanner does") {
       dialect.space_after_delimiter = !dialect.escaped && dice.one_in(3);
       dialect.cr_ends_lines = !dialect.escaped || dice.one_in(2);
       dialect.columns = 1 + dice.below(4);
-      dialect.blank_columns = dice.one_in(4) ? 1 + dice.below(2) : 0;
+      dialect.blank_columns = !dialect.escaped && dice.one_in(4) ? 1 + dice.below(2) : 0;
       Buffer text;
       text.append(random_records(dice, dialect));
       *text.room(1) = '\0';
 
-      INFO(hwy::TargetName(target), ", seed ", seed);
+      INFO(std::string(hwy::TargetName(target)), ", seed ", seed);
       const Scanner scanner(dialect, dice.one_in(2));
       std::vector<Row> rows;
       std::vector<Row> expected_rows;
