@@ -34,6 +34,10 @@ def within(factor: float, rival: str) -> Target:
     return Target(f"at most {factor:g} times {rival}", (rival,), faster(1 / factor, rival).holds)
 
 
+def no_slower(rival: str) -> Target:
+    return Target(f"no slower than {rival}", (rival,), faster(1, rival).holds)
+
+
 def either(one: Target, other: Target) -> Target:
     return Target(
         f"{one.text}, or {other.text}", one.needs + other.needs, lambda m: one.holds(m) or other.holds(m)

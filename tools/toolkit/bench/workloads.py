@@ -7,7 +7,7 @@ from ..servers import MariaDB, PostgreSQL, Server
 from . import contests
 from .contests import CSV, DUMP, EXPORT_AND_JOIN, EXPORTS, TENTH, ZSTD, Setup, databases, files
 from .duckdb import NAME as DUCKDB
-from .targets import Target, either, faster, no_larger, rss_under, same_rss, within
+from .targets import Target, either, faster, no_larger, no_slower, rss_under, same_rss, within
 
 FULL_ROWS = 10_000_000
 
@@ -44,7 +44,7 @@ def _databases() -> Iterator[Workload]:
         ("mixed", "PostgreSQL and MariaDB", PostgreSQL, MariaDB),
         ("file", "file and PostgreSQL", None, PostgreSQL),
     ]
-    through_odbc = [within(1, EXPORT_AND_JOIN), rss_under(150)]
+    through_odbc = [no_slower(EXPORT_AND_JOIN), rss_under(150)]
     through_lanes = [either(faster(2, EXPORT_AND_JOIN), within(1.15, EXPORTS)), rss_under(150)]
     for name, title, a, b in pairs:
         yield Workload(
@@ -73,7 +73,7 @@ WORKLOADS = [
     _shape("narrow", "3 columns", files(shape="narrow")),
     _shape("text", "long quoted text", files(shape="text"), 1_000_000),
     _shape("half-changed", "half the rows changed", files(changed=0.5)),
-    _shape("disjoint", "no key in common", files(only_a=0.5, only_b=0.5)),
+    _shape("disjoint", "no key in common", files(only_a=0.5, only_b=0.5), 2 * FULL_ROWS),
     _shape("lopsided", "B a hundredth of A", files(only_a=0.99)),
     _shape("gzip", "gzip", files(gzip=True)),
     _shape("tiny", "small files", files(changed=0.01), 1000),
