@@ -57,7 +57,10 @@ class TextLines final : public LineWriter {
     const std::size_t start = kKindWidth + (kUsualKeyWidth * columns_.naming_size());
     rest_width_ = std::clamp(setup.line_width, start + kLeastRest, start + kMostRest) - start;
     constexpr std::size_t kBetween = 6;  // after the name, and around the arrow
-    value_width_ = std::max((rest_width_ - widest_name - kBetween) / 2, kLeastValueWidth);
+    // One long value widens every line, so values get no more than a uuid needs, unless there is much room.
+    constexpr std::size_t kUuidWidth = 36;
+    value_width_ = std::clamp((rest_width_ - widest_name - kBetween) / 2, kLeastValueWidth,
+                              std::max(kUuidWidth, rest_width_ / 3));
     line_bytes_ = (columns_.naming_size() + 1) * most_shown_bytes(kKeyWidth) +
                   (4 * most_shown_bytes(rest_width_ + kNameWidth));
   }
@@ -113,7 +116,10 @@ class TextLines final : public LineWriter {
       char* const value = put_style(put(names_.put(put_style(name, ansi::kDim), i), "="), ansi::kReset);
       const Shown shown = put_shown(value, columns_.either(difference, i), value_width_);
       width += static_cast<std::size_t>(name - to) + name_widths_[i] + 1 + shown.width;
-      if (i > first && width + (i + 1 < columns_.size() ? kMoreWidth : 0) > rest_width_) {
+      const bool too_wide = width + (i + 1 < columns_.size() ? kMoreWidth : 0) > rest_width_;
+      // Characters without width take bytes all the same.
+      const bool too_long = static_cast<std::size_t>(shown.end - field) > 2 * most_shown_bytes(rest_width_);
+      if (i > first && (too_wide || too_long)) {
         to = put(std::to_chars(put(to, "  +"), to + kMoreWidth, columns_.size() - i).ptr, " more");
         break;
       }

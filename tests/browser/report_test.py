@@ -65,7 +65,8 @@ class ReportTest(unittest.TestCase):
         self.assertEqual(self.browser.texts(selector), list(texts))
 
     def top(self, selector: str) -> float:
-        return float(self.browser.evaluate(f"document.querySelector('{selector}').getBoundingClientRect().top"))
+        box = f"document.querySelector('{selector}').getBoundingClientRect()"
+        return float(self.browser.evaluate(box + ".top"))
 
     def test_the_first_screen_answers(self) -> None:
         self.browser.open(self.small)

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <map>
 #include <random>
 
 #include "report/excerpt.h"
@@ -21,12 +22,14 @@ Feed prices() {
                                               {.b = {kNull, "2", "日本"}}});
 }
 
-// The value as the last field of an output with one row.
+// The value as it stands in an output with one row and one column.
 std::string written(const std::string& name, const std::string& value, bool verbatim = false) {
   Feed feed = Feed::of({"v"}, {{.a = {value}}});
   feed.settings.output.verbatim = verbatim;
   const std::string output = feed.output(name);
-  const std::string before = name == "x.csv" ? "only_a,," : name == "x.txt" ? "v=" : R"("v":)";  // NOLINT
+  const std::map<std::string, std::string> starts = {
+      {"x.csv", "only_a,,"}, {"x.txt", "v="}, {"x.jsonl", R"("v":)"}};
+  const std::string& before = starts.at(name);
   const std::size_t start = output.find(before) + before.size();
   const std::size_t end = name == "x.jsonl" ? output.find("},") : output.size() - 1;
   return output.substr(start, end - start);
@@ -154,18 +157,26 @@ TEST_CASE("text keeps the difference of long values and wide rows in view") {
   CHECK(long_values.find("..RIGHT..") != std::string::npos);
   CHECK(display_width(long_values.substr(long_values.find("changed"))) <= 120);
 
-  Feed wide = Feed::of({}, {{.a = Values(500, "0"), .b = Values(499, "0")}, {.a = Values(500, "1")}});
+  RowPair last_changed{.a = Values(500, "0"), .b = last_changed.a};
+  last_changed.b.back() = "new";
+  Feed wide = Feed::of({}, {last_changed, {.a = Values(500, "1")}});
   for (int i = 0; i < 500; ++i) {
     wide.names.push_back("c" + std::to_string(i));
   }
-  wide.pair_at = [given = wide.pair_at](std::size_t i) {
-    RowPair pair = given(i);
-    pair.b.resize(i == 0 ? 500 : 0, "new");
-    return pair;
-  };
   const std::string wide_rows = wide.output("x.txt");
   CHECK(wide_rows.find("c499    0  → new\n") != std::string::npos);
   CHECK(wide_rows.ends_with("c14=1  +485 more\n"));
+}
+
+TEST_CASE("text bounds a line of characters that have no width") {
+  std::string marks;
+  for (int i = 0; i < 30; ++i) {
+    marks += "\u0e31";
+  }
+  const std::string text =
+      Feed::of(std::vector<std::string>(100, "c"), {{.a = Values(100, marks)}}).output("x.txt");
+  CHECK(text.ends_with(" more\n"));
+  CHECK(text.size() < 1300);
 }
 
 // Checks that the runs make up the text, cut between glyphs, and returns the width shown.

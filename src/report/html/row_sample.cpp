@@ -16,7 +16,7 @@ constexpr std::size_t kMostExampleBytes = 3'700'000;
 constexpr std::size_t kMostFirstRows = 2000;
 constexpr std::size_t kRowsInASample = 500;  // the first rows fill a sample up to this
 
-constexpr RowLimits kFirstRowLimits{.bytes = 64'000, .value_width = 300};
+constexpr RowLimits kFirstRowLimits{.bytes = 64'000, .value_width = 200};
 constexpr RowLimits kExampleLimits{.bytes = 6000, .value_width = 160};
 
 SampledRow sampled(const Columns& columns, const Difference& difference, std::uint64_t number,

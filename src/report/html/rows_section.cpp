@@ -84,15 +84,17 @@ class RowRenderer {
 
  private:
   static constexpr std::size_t kFrameBytes = 200;
+  static constexpr std::size_t kLeastKeyWidth = 36;  // holds a uuid
 
   std::string name(std::size_t column) const {
-    constexpr std::size_t kNameWidth = 60;
-    return shortened(columns_.names()[column], std::min(kNameWidth, limits_.value_width));
+    constexpr std::size_t kMostNameWidth = 60;
+    return shortened(columns_.names()[column],
+                     std::clamp(limits_.value_width, kLeastKeyWidth, kMostNameWidth));
   }
 
   Html plain_value(const Cell& cell) {
     const std::string_view text = spelled(cell, scratch_[0]);
-    return value(cell, text, excerpt(text, limits_.value_width));
+    return value(cell, text, excerpt(text, std::max(limits_.value_width, kLeastKeyWidth)));
   }
 
   // Adds the part if it fits, or if it is the first.
