@@ -16,7 +16,9 @@ class FilterCompressor final : public Compressor {
   template <class Level>
   FilterCompressor(Level level, ByteSink& sink) : filter_(level, kBufferBytes), device_(sink) {}
 
-  void write(std::string_view bytes) override { filter_.write(device_, bytes.data(), std::ssize(bytes)); }
+  void write(std::string_view bytes) override {
+    filter_.write(device_, bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  }
 
   void finish() override {
     write("");  // starts the stream if nothing else has

@@ -18,7 +18,7 @@ char* put_special(char* to, std::string_view& text) {
   if (static_cast<unsigned char>(byte[0]) >= 0x80) {
     utf8proc_int32_t code = 0;
     size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
-    to = size > 0 ? std::copy_n(text.data(), size, to) : put_hex(to, byte, "\\udc");
+    to = size > 0 ? std::copy_n(text.begin(), size, to) : put_hex(to, byte, "\\udc");
   } else if (const auto* named = std::ranges::find(kNamed, byte[0]); named != kNamed.end()) {
     *to++ = '\\';
     *to++ = kNames[static_cast<std::size_t>(named - kNamed.begin())];

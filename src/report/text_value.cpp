@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::string_view kNull = "NULL";
 
+thread_local std::array<Buffer, 2> hex;  // the spelling of binary cells, by side
+
 bool has_misleading_edges(std::string_view text) {
   return text.empty() || text.front() == ' ' || text.back() == ' ' || text.front() == '"' || text == kNull;
 }
@@ -37,8 +39,9 @@ bool put_run(Shown& shown, std::string_view text, bool quoted) {
     if (quoted && (glyph.code == '"' || glyph.code == '\\')) {
       shown = {.end = put(shown.end, "\\"), .width = shown.width + 1};
     }
-    shown.end =
-        glyph.visible ? copy_padded(shown.end, text.data(), glyph.size) : put(shown.end, escape_first(text));
+    const std::string_view bytes = text.substr(0, glyph.size);
+    shown.end = glyph.visible ? copy_padded(shown.end, bytes.data(), bytes.size())
+                              : put(shown.end, escape_first(text));
     shown.width += glyph.width;
     text.remove_prefix(glyph.size);
   }
@@ -77,8 +80,7 @@ Shown put_shown(char* to, const Cell& cell, std::size_t width) {
   if (cell.null()) {
     return put_null(to);
   }
-  thread_local Buffer hex;
-  return put_excerpt(to, excerpt(spelled(cell, hex), width), needs_quotes(cell), false);
+  return put_excerpt(to, excerpt(spelled(cell, hex[0]), width), needs_quotes(cell), false);
 }
 
 Shown ShownPair::put(char* to, Side side) {
@@ -91,7 +93,6 @@ Shown ShownPair::put(char* to, Side side) {
     return put_null(to);
   }
   if (!excerpts_) {
-    thread_local std::array<Buffer, 2> hex;
     excerpts_ = contrast(spelled(cells_[0], hex[0]), spelled(cells_[1], hex[1]), width_);
   }
   return put_excerpt(to, excerpts_->at(index), needs_quotes(cell), colour_);

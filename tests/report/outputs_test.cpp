@@ -40,6 +40,9 @@ class Redirection {
   explicit Redirection(const std::string& path) {
     std::fflush(stdout);
     const int file = ::creat(path.c_str(), S_IRUSR | S_IWUSR);
+    if (file < 0) {
+      throw Error("cannot create " + path);
+    }
     ::dup2(file, STDOUT_FILENO);
     ::close(file);
   }

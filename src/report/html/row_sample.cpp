@@ -68,7 +68,8 @@ void RowSample::offer_as_example(const Difference& difference, std::uint64_t num
   std::vector<std::uint32_t> order(difference.changed.begin(), difference.changed.end());
   RenderedRow row = render_row(columns_, difference, number, limits);
   if (row.changes_shown < order.size()) {
-    std::ranges::stable_partition(order, lacks_examples);
+    std::ranges::sort(order, {},
+                      [&](std::uint32_t column) { return std::pair(!lacks_examples(column), column); });
     Difference reordered = difference;
     reordered.changed = order;
     row = render_row(columns_, reordered, number, limits);
