@@ -47,7 +47,8 @@ class Filters {
     this.column.append(...names.map(([number, name]) => new Option(name, number)));
     this.kind.hidden = this.search.hidden = false;
     this.column.hidden = names.length === 0;
-    this.form.addEventListener("input", () => this.apply());
+    this.form.addEventListener("change", () => this.apply());
+    this.search.addEventListener("input", () => this.apply());
     this.form.addEventListener("submit", (event) => event.preventDefault());
   }
 
