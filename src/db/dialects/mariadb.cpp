@@ -78,9 +78,10 @@ class Mariadb final : public Dialect {
         connection.execute("SHOW SESSION STATUS LIKE 'Ssl_cipher'").at(0).at(1).empty()) {
       throw Error("the server does not encrypt the connection, which sslmode requires");
     }
-    connection.execute("SET NAMES utf8mb4");
     connection.execute(
-        "SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, max_sort_length = 8192, "
+        "SET character_set_client = utf8mb4, character_set_connection = utf8mb4, character_set_results = "
+        "utf8mb4, "
+        "time_zone = '+00:00', sql_select_limit = 18446744073709551615, max_sort_length = 8192, "
         "group_concat_max_len = 1073741824, net_write_timeout = 604800");
     connection.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
     const TextRow session = connection.execute("SELECT DATABASE(), VERSION(), @@sql_mode").at(0);

@@ -22,7 +22,7 @@ struct Driver {
 };
 
 struct OdbcTarget {
-  const Driver& driver;
+  Driver driver;
   std::string connection_string;
 };
 

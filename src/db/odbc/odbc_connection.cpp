@@ -87,11 +87,15 @@ std::size_t size_of_part(const char* part, std::size_t room, std::size_t termina
 
 }  // namespace
 
-OdbcConnection::OdbcConnection(const Address& address, const Messenger& messenger)
-    : Connection(messenger), target_(odbc_target(address)) {
+OdbcConnection::OdbcConnection(const Address& address, const Messenger& messenger) : Connection(messenger) {
+  // unixODBC finds no drivers at times when two threads first read its files.
+  static std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
+  const OdbcTarget target = odbc_target(address);
+  driver_ = target.driver;
   SQLSetConnectAttr(connection_.get(), SQL_ATTR_LOGIN_TIMEOUT, as_attribute(address.connect_seconds), 0);
   // Only narrow calls are used: after a wide connect, drivers encode narrow SQL twice.
-  connection_.check(SQLDriverConnect(connection_.get(), nullptr, as_argument(target_.connection_string),
+  connection_.check(SQLDriverConnect(connection_.get(), nullptr, as_argument(target.connection_string),
                                      SQL_NTS, nullptr, 0, nullptr, SQL_DRIVER_NOPROMPT));
   if (driver().cancels_whole_connection) {
     spare_.emplace(SQL_HANDLE_STMT, &connection_);

@@ -17,7 +17,7 @@ class OdbcConnection final : public Connection {
   void cancel() noexcept override;
   OdbcConnection* odbc() override { return this; }
 
-  const Driver& driver() const { return target_.driver; }
+  const Driver& driver() const { return driver_; }
   // SQLGetInfo's text; empty if the driver has none.
   std::string info(SQLUSMALLINT what) const;
   std::string current_catalog() const;
@@ -38,7 +38,7 @@ class OdbcConnection final : public Connection {
   std::vector<ResultColumn> do_describe(const std::string& query) override;
   std::unique_ptr<Cursor> do_open(const Select& select) override;
 
-  OdbcTarget target_;
+  Driver driver_;
   Handle environment_{SQL_HANDLE_ENV, nullptr};
   Handle connection_{SQL_HANDLE_DBC, &environment_};
   std::optional<Handle> spare_;  // an idle statement, to cancel through
