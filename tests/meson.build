@@ -1,6 +1,7 @@
 doctest = dependency('doctest')
 test_main = static_library('test_main', 'main.cpp', dependencies: doctest)
 subdir('support')
+subdir('row')
 subdir('cases')
 subdir('bench')
 subdir('pipeline')

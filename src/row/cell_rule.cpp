@@ -31,6 +31,9 @@ bool numbers_read_alike(const Reading& one, const Reading& other) {
   if (one.target == Target::boolean && other.target == Target::boolean) {
     return true;
   }
+  if (one.target == Target::boolean && is_textual(one.kind)) {
+    return false;
+  }
   const bool exact = one.kind == Kind::integer || one.kind == Kind::decimal;
   return has_comma(one) == has_comma(other) && !(one.kind == Kind::integer && is_float(other.kind)) &&
          !(exact && !other.leading_zeros);
@@ -131,6 +134,25 @@ std::optional<bool> same_numbers(std::string_view a, std::string_view b, std::si
   a = plain_decimal(a);
   b = plain_decimal(b);
   return a.empty() || b.empty() ? std::nullopt : std::optional(a == b);
+}
+
+// YYYY-MM-DD HH:MM:SS[.F][+00] without the +00 and the zeros that end the fraction.
+std::string_view bare_timestamp(std::string_view text) {
+  constexpr std::size_t kSize = 19;
+  if (text.size() < kSize || text[16] != ':' || text[13] != ':' || text[10] != ' ') {
+    return text;
+  }
+  std::string_view rest = text.substr(kSize);
+  std::size_t decimals = 0;
+  if (rest.size() > 1 && rest[0] == '.' && is_digit(rest[1])) {
+    rest.remove_prefix(1);
+    decimals = take_fraction(rest).size();
+  }
+  return rest.empty() || rest == "+00" ? text.substr(0, kSize + (decimals == 0 ? 0 : decimals + 1)) : text;
+}
+
+std::optional<bool> same_moments(std::string_view a, std::string_view b) {
+  return bare_timestamp(a) == bare_timestamp(b) ? true : same_if_read(read_moment(a), read_moment(b));
 }
 
 std::optional<bool> same_uuids(std::string_view a, std::string_view b) {
@@ -251,7 +273,7 @@ Verdict CellRule::compare_values(Lane lane, const Cell& a, const Cell& b) const 
   switch (lane.way) {
     case Lane::Way::number: same = same_numbers(a.text(), b.text(), lane.max_digits); break;
     case Lane::Way::boolean: same = same_if_read(read_boolean(a.text()), read_boolean(b.text())); break;
-    case Lane::Way::moment: same = same_if_read(read_moment(a.text()), read_moment(b.text())); break;
+    case Lane::Way::moment: same = same_moments(a.text(), b.text()); break;
     case Lane::Way::uuid: same = same_uuids(a.text(), b.text()); break;
     default: break;
   }

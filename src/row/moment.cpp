@@ -131,7 +131,7 @@ std::optional<Moment> read_on_day(Day day, bool before_christ, std::string_view 
     return std::nullopt;
   }
   if (day.year == 0 || day.month == 0 || day.day == 0) {
-    if (before_christ || moment.seconds == kSecondsPerDay || !rest.empty()) {
+    if (before_christ || moment.seconds == kSecondsPerDay || (!rest.empty() && read_offset(rest) != 0)) {
       return std::nullopt;
     }
     moment.rank = Moment::Rank::zero_date;
@@ -156,25 +156,27 @@ std::optional<std::uint64_t> digit_pairs(const char* text, const char* pattern, 
   return (digits * 10) + (digits >> 8);
 }
 
-// YYYY-MM-DD HH:MM:SS and what may follow it, which is how nearly all timestamps are written.
-bool read_usual_timestamp(std::string_view text, Moment& moment) {
-  if (text.size() < 19 || (text[10] != ' ' && text[10] != 'T') || !is_digit(text[8]) || !is_digit(text[9])) {
+int pair_at(std::uint64_t pairs, int index) { return static_cast<int>((pairs >> (8 * index)) & 0xff); }
+
+// YYYY-MM-DD, alone or with HH:MM:SS and what may follow that, which is how nearly all moments are written.
+bool read_usual_moment(std::string_view text, Moment& moment) {
+  if ((text.size() != 10 && text.size() < 19) || !is_digit(text[8]) || !is_digit(text[9])) {
     return false;
   }
   const auto date = digit_pairs(text.data(), "0000-00-", 0xff0000ff00000000);
+  const int year = date ? (pair_at(*date, 0) * 100) + pair_at(*date, 2) : 0;
+  const int day = ((text[8] - '0') * 10) + (text[9] - '0');
+  const auto days = year == 0 ? std::nullopt : days_since_1970(year, pair_at(*date, 5), day);
+  moment.seconds = days.value_or(0) * kSecondsPerDay;
+  if (!days || text.size() == 10) {
+    return days.has_value();
+  }
   const auto time = digit_pairs(text.data() + 11, "00:00:00", 0x0000ff0000ff0000);
-  if (!date || !time) {
+  if ((text[10] != ' ' && text[10] != 'T') || !time || pair_at(*time, 0) > 23 || pair_at(*time, 3) > 59 ||
+      pair_at(*time, 6) > 59) {
     return false;
   }
-  const auto at = [](std::uint64_t pairs, int index) {
-    return static_cast<int>((pairs >> (8 * index)) & 0xff);
-  };
-  const int year = (at(*date, 0) * 100) + at(*date, 2);
-  const auto days = days_since_1970(year, at(*date, 5), ((text[8] - '0') * 10) + (text[9] - '0'));
-  if (!days || year == 0 || at(*time, 0) > 23 || at(*time, 3) > 59 || at(*time, 6) > 59) {
-    return false;
-  }
-  moment.seconds = (*days * kSecondsPerDay) + ((at(*time, 0) * 3600) + (at(*time, 3) * 60) + at(*time, 6));
+  moment.seconds += (pair_at(*time, 0) * 3600) + (pair_at(*time, 3) * 60) + pair_at(*time, 6);
   moment.clock = Moment::Clock::wall;
   text.remove_prefix(19);
   if (text.size() > 1 && is_digit(text[1]) && take(text, '.')) {
@@ -200,7 +202,7 @@ std::optional<Moment> read_any_moment(std::string_view text) {
 
 std::optional<Moment> read_moment(std::string_view text) {
   std::optional<Moment> moment(std::in_place);
-  if (!read_usual_timestamp(text, *moment)) {
+  if (!read_usual_moment(text, *moment)) {
     moment = read_any_moment(text);
   }
   return moment;
