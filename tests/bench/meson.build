@@ -3,6 +3,6 @@ test(
   'workloads',
   find_program(meson.project_source_root() / 'tools/bench'),
   args: ['--built', meson.project_build_root(), '--rows=10000', '--runs=1', '--no-peer'],
-  depends: [program, generator],
+  depends: [program, table_generator],
   suite: 'bench',
 )
