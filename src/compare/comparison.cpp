@@ -134,9 +134,10 @@ Summary Comparison::describe_plan() const {
     summary.key.push_back(column.a.name);
   }
   for (std::size_t side = 0; side < 2; ++side) {
-    (side == 0 ? summary.a : summary.b) = {.source = sides_[side].source->traits().name,
-                                           .unpaired_columns = columns_.unpaired[side],
-                                           .ignored_columns = columns_.ignored[side]};
+    SideSummary& own = side == 0 ? summary.a : summary.b;
+    own = {.source = sides_[side].source->traits().name,
+           .unpaired_columns = columns_.unpaired[side],
+           .ignored_columns = columns_.ignored[side]};
   }
   return summary;
 }
