@@ -60,6 +60,7 @@ struct OutputOptions {
   std::string format;              // of standard output, which is not used if this is empty
   std::vector<std::string> files;  // --output
   std::string summary;
+  std::string keys;  // a file for the key of every difference, whatever the limit; a job's history
   std::optional<std::uint64_t> limit;
   bool verbatim = false;
   bool colour = false;  // of text on standard output
@@ -71,9 +72,29 @@ struct ResourceOptions {
   std::optional<std::uint64_t> memory;
   std::optional<unsigned> threads;
   std::string temp_dir;
+  std::string timeout;
   SortMode sort = SortMode::automatic;
   bool sorted = false;
   bool odbc = false;
+};
+
+// For many comparisons at once: a job file, whole databases or folders.
+struct JobOptions {
+  std::string file;
+  std::vector<std::string> selection;  // names and tags
+  std::vector<std::string> set;        // NAME=VALUE
+  unsigned jobs = 1;
+  bool failed = false;
+  bool dry_run = false;
+  bool no_mail = false;
+  bool one_snapshot = false;
+  std::string write_job;
+};
+
+// One value of an option, as text.
+struct GivenOption {
+  std::string name;  // with its -a or -b
+  std::string value;
 };
 
 struct Options {
@@ -90,6 +111,8 @@ struct Options {
   bool quiet = false;
   bool verbose = false;
   ResourceOptions resources;
+  JobOptions job;
+  std::vector<GivenOption> given;  // what was set through the table of options, to be written as a job
 };
 
 }  // namespace rowdiff

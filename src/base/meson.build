@@ -1,5 +1,6 @@
 sources += files(
   'buffer.cpp',
+  'deadline.cpp',
   'file.cpp',
   'input.cpp',
   'machine.cpp',

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "base/file.h"
 #include "cli/arguments.h"
@@ -38,14 +39,19 @@ int run(std::span<const std::string> words) {
 
 int main(int count, char** arguments) {
   using namespace rowdiff;
+  int status = kExitTrouble;
   try {
-    return run(std::vector<std::string>(arguments + 1, arguments + count));
+    status = run(std::vector<std::string>(arguments + 1, arguments + count));
   } catch (const std::exception& failure) {
     tell(fmt::format("rowdiff: {}\n", printable(message_of(failure))));
     if (const auto* error = dynamic_cast<const Error*>(&failure);
         error != nullptr && !error->hint().empty()) {
       tell(fmt::format("  hint: {}\n", printable(error->hint())));
     }
-    return kExitTrouble;
   }
+  if (status == kExitTrouble) {
+    // An abandoned attempt to connect may still be using the libraries that `exit` would take down.
+    std::quick_exit(status);
+  }
+  return status;
 }

@@ -1,15 +1,54 @@
 #include "rowdiff/compare.h"
 
+#include <fmt/core.h>
+
 #include <chrono>
 
+#include "base/deadline.h"
+#include "base/parallel.h"
 #include "compare/comparison.h"
+#include "compare/conduct.h"
 #include "compare/summary_file.h"
 #include "report/report.h"
 #include "report/summary_writer.h"
+#include "row/duration.h"
 
 namespace rowdiff {
+namespace {
 
-Summary compare(const Options& options, Observer& observer) {
+Summary in_time(const ResourceOptions& options, const std::stop_token& stop,
+                const std::function<Summary(const Resources&)>& work) {
+  const Deadline deadline(
+      options.timeout.empty() ? std::nullopt : std::optional(parse_duration("--timeout", options.timeout)),
+      stop);
+  Resources resources = share_out(options);
+  resources.stop = deadline.token();
+  try {
+    return work(resources);
+  } catch (const std::exception&) {
+    if (deadline.expired()) {
+      throw Error(fmt::format("timed out after {}", options.timeout), "allow more time with --timeout");
+    }
+    throw_if_cancelled(stop);
+    throw;
+  }
+}
+
+}  // namespace
+
+Summary compare(const Options& options, Observer& observer, const std::stop_token& stop) {
+  return conduct(options, stop, [&](const Resources& resources) {
+    return compare_sides(options, open_sides(options, observer, resources.stop), resources, observer);
+  });
+}
+
+Summary compare_sides(const Options& options, std::array<OpenSide, 2> sides, const Resources& resources,
+                      Observer& observer) {
+  return Comparison(options, std::move(sides), resources, observer).run();
+}
+
+Summary conduct(const Options& options, const std::stop_token& stop,
+                const std::function<Summary(const Resources&)>& work) {
   const auto start = std::chrono::steady_clock::now();
   const auto seconds = [&] {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -20,8 +59,7 @@ Summary compare(const Options& options, Observer& observer) {
       check_not_input(options, output);
     }
     check_outputs(options.output);
-    Summary summary =
-        Comparison(options, open_sides(options, observer), share_out(options.resources), observer).run();
+    Summary summary = in_time(options.resources, stop, work);
     summary.seconds = seconds();
     if (summary_file) {
       summary_file->write(summary_as_json(summary));

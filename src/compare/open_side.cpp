@@ -2,26 +2,24 @@
 
 #include <fmt/core.h>
 
+#include "base/deadline.h"
 #include "base/parallel.h"
 #include "base/words.h"
+#include "db/interrupt.h"
 #include "sort/dump_source.h"
 #include "text/text_source.h"
 
 namespace rowdiff {
 namespace {
 
-void open_database(OpenSide& side, const ResourceOptions& resources, Observer& observer) {
-  const SideOptions& options = side.options;
-  side.form = SourceForm::database;
-  ConnectSettings settings{
-      .source = options.source, .password = options.password, .odbc_only = resources.odbc};
-  settings.max_connections = resources.threads.value_or(settings.max_connections);
-  side.database = Database::connect(settings, observer);
+OpenSide open_database(const SideOptions& options, std::shared_ptr<Database> database) {
+  OpenSide side{.options = options, .form = SourceForm::database, .database = std::move(database)};
   if (!options.query.empty()) {
     side.source = side.database->open_query(options.query, options.where);
   } else if (!options.table.empty()) {
-    side = open_table_of(side, side.database->find_table(options.table, options.schema));
+    return open_table_of(side, side.database->find_table(options.table, options.schema));
   }
+  return side;
 }
 
 // The names that the key may have in a header: its own, and those that --map gives it.
@@ -38,13 +36,14 @@ std::vector<std::string> key_names(const ColumnOptions& columns) {
   return names;
 }
 
-}  // namespace
-
-OpenSide open_side(const Options& options, Side side, Observer& observer, const std::stop_token& stop) {
+// A file is given up on `stop`, a database only on the stop from `outside`.
+OpenSide open_side(const Options& options, Side side, Observer& observer, const std::stop_token& stop,
+                   const std::stop_token& outside, const std::shared_ptr<Database>& connected) {
   OpenSide open{.options = options_of(options, side)};
   if (names_database(open.options.source)) {
-    open_database(open, options.resources, observer);
-    return open;
+    const ConnectSettings settings = connect_settings(open.options, options.resources);
+    return open_database(open.options,
+                         connected ? connected : db::connect_until(outside, settings, observer));
   }
   auto input = std::make_unique<Input>(open.options.source);
   if (is_dump(*input, stop)) {
@@ -56,31 +55,42 @@ OpenSide open_side(const Options& options, Side side, Observer& observer, const 
   return open;
 }
 
+}  // namespace
+
+ConnectSettings connect_settings(const SideOptions& side, const ResourceOptions& resources) {
+  ConnectSettings settings{.source = side.source, .password = side.password, .odbc_only = resources.odbc};
+  settings.max_connections = resources.threads.value_or(settings.max_connections);
+  return settings;
+}
+
 OpenSide open_only_side(const Options& options, Observer& observer) {
-  OpenSide side = open_side(options, Side::a, observer, {});
+  OpenSide side = open_side(options, Side::a, observer, {}, {}, nullptr);
   check_applicable(options, std::array{side.form});
   return side;
 }
 
-std::array<OpenSide, 2> open_sides(const Options& options, Observer& observer) {
+std::array<OpenSide, 2> open_sides(const Options& options, Observer& observer, const std::stop_token& stop,
+                                   const Databases& connected) {
   if (options.a.source == "-" && options.b.source == "-") {
     throw Error("standard input can be only one of the sides", "give the other as <(command) or as a file");
   }
   std::array<OpenSide, 2> sides;
   std::array<std::optional<Error>, 2> failures;
-  std::stop_source stop;
+  const LinkedStop linked(stop);
+  std::stop_source either = linked.source();
   run_parallel(2, {}, [&](unsigned index) {
     const auto side = static_cast<Side>(index);
     try {
-      sides.at(index) = open_side(options, side, observer, stop.get_token());
+      sides.at(index) = open_side(options, side, observer, either.get_token(), stop, connected.at(index));
     } catch (const Error& error) {
       failures.at(index) = on_side(side, error);
-      stop.request_stop();
+      either.request_stop();
     } catch (const Cancelled&) {
-      // The other side failed.
+      // The other side failed, or the stop came from outside.
       return;
     }
   });
+  throw_if_cancelled(stop);
   for (const std::optional<Error>& failure : failures) {
     if (failure) {
       throw Error(*failure);

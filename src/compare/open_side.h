@@ -17,13 +17,18 @@ struct OpenSide {
   std::unique_ptr<Source> source;  // null for a database of which no table or query was named
 };
 
-OpenSide open_side(const Options& options, Side side, Observer& observer, const std::stop_token& stop);
+// By side; null where there is none.
+using Databases = std::array<std::shared_ptr<Database>, 2>;
+
+ConnectSettings connect_settings(const SideOptions& side, const ResourceOptions& resources);
 
 // Opens `options.a` alone, for the commands that have one source.
 OpenSide open_only_side(const Options& options, Observer& observer);
 
-// Opens both at once, since one program may be writing two pipes.
-std::array<OpenSide, 2> open_sides(const Options& options, Observer& observer);
+// Opens both at once, since one program may be writing two pipes. A side that is `connected` is read
+// over that connection.
+std::array<OpenSide, 2> open_sides(const Options& options, Observer& observer,
+                                   const std::stop_token& stop = {}, const Databases& connected = {});
 
 // A table of a database that is open already. Its earlier source has to be gone.
 OpenSide open_table_of(const OpenSide& database, const TableEntry& table);

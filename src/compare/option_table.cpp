@@ -236,6 +236,11 @@ constexpr auto kResources = std::to_array<OptionSpec>({
      .commands = kForSorting,
      .help = "Where to sort what does not fit in memory. Default: TMPDIR, else /var/tmp.",
      .set = [](Options& to, Text value) { to.resources.temp_dir = value; }},
+    {.name = "timeout",
+     .value_name = "DURATION",
+     .help = "Give up after this long, such as 90s or 2h, and cancel what runs on the servers. Of whole "
+             "databases and in a job, for each check.",
+     .set = [](Options& to, Text value) { to.resources.timeout = value; }},
     {.name = "sort",
      .value_name = "WHO",
      .commands = kForSorting,
@@ -278,6 +283,7 @@ void set_option(Options& options, const OptionSpec& spec, std::string_view suffi
     } else {
       spec.set_side(suffix == "-a" ? options.a : options.b, value);
     }
+    options.given.push_back({.name = fmt::format("{}{}", spec.name, suffix), .value = value});
   } catch (const Error& error) {
     throw Error(fmt::format("--{}{}: {}", spec.name, suffix, error.what()), error.hint());
   }

@@ -15,6 +15,7 @@ constexpr unsigned kForCompare = 1;
 constexpr unsigned kForDump = 2;
 constexpr unsigned kForInspect = 4;
 constexpr unsigned kForCat = 8;
+constexpr unsigned kForRun = 16;
 
 enum class Arity : std::uint8_t {
   flag,

@@ -28,7 +28,7 @@ unsigned parse_threads(const std::string& text) {
   return static_cast<unsigned>(threads);
 }
 
-std::uint64_t parse_memory(const std::string& text) {
+std::uint64_t parse_size(const std::string& text) {
   const std::string lower = ascii_lower(text);
   const std::size_t digits = std::min(lower.find_first_not_of("0123456789."), lower.size());
   std::string_view unit = without_outer_spaces(std::string_view(lower).substr(digits));
@@ -41,10 +41,15 @@ std::uint64_t parse_memory(const std::string& text) {
   if (!valid || bytes > 0x1p60) {
     throw Error(fmt::format("\"{}\" is not a size", text), "write it like 512M or 4G");
   }
-  if (bytes < static_cast<double>(kLeastMemory)) {
+  return static_cast<std::uint64_t>(bytes);
+}
+
+std::uint64_t parse_memory(const std::string& text) {
+  const std::uint64_t bytes = parse_size(text);
+  if (bytes < kLeastMemory) {
     throw Error(fmt::format("{} is below the least, 16M", text));
   }
-  return static_cast<std::uint64_t>(bytes);
+  return bytes;
 }
 
 char parse_delimiter(const std::string& text) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/deadline.h"
 #include "base/machine.h"
 #include "base/parallel.h"
 #include "base/words.h"
@@ -46,6 +47,8 @@ void OrderedReading::run(const Consumer& consume) {
       feed.needs_sorting = true;
     }
   }
+  // A cancelled statement may end as if it had no more rows.
+  throw_if_cancelled(resources_.stop);
   for (const Feed& feed : feeds_) {
     try {
       feed.source.verify_unchanged();
@@ -98,7 +101,7 @@ bool OrderedReading::starts_in_order(Feed& feed) const {
   request.batch_bytes = std::min(request.batch_bytes, kGlance);
   try {
     Batch batch;
-    with_keys(feed.source.read(request), feed.rows)->read(batch, {});
+    with_keys(feed.source.read(request), feed.rows)->read(batch, resources_.stop);
     return examine_order(batch.rows).ascending == batch.rows.size();
   } catch (const Error& error) {
     throw naming_side(feed.rows.side, error);
@@ -127,7 +130,8 @@ void OrderedReading::sort_what_needs_it() {
   SortLimits limits = resources_.side_sort;
   limits.run_bytes /= lanes;
   Stage stage("sorting", chosen.size(), observer_);
-  const std::stop_source stop;
+  const LinkedStop linked(resources_.stop);
+  const std::stop_source& stop = linked.source();
   run_parallel(lanes, stop, [&](unsigned lane) {
     for (std::size_t i = lane; i < chosen.size(); i += lanes) {
       Feed& feed = *chosen[i];
@@ -161,7 +165,7 @@ void OrderedReading::consume_once(const Consumer& consume) {
         [&](const Error& error) { return naming_side(feed.rows.side, error); }));
     streams.push_back(owners.back().get());
   }
-  consume(streams, std::stop_source());
+  consume(streams, LinkedStop(resources_.stop).source());
   stage.finish();
 }
 

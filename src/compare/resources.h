@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <stop_token>
 #include <string>
 
 #include "rowdiff/options.h"
@@ -18,6 +19,7 @@ struct Resources {
   SortLimits side_sort;        // while one side is sorted at a time
   SortLimits repeated_key_sort;
   std::string temp_dir;
+  std::stop_token stop;  // from outside; the work then ends with an exception
 };
 
 Resources share_out(const ResourceOptions& options);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/url/parse.hpp>
+#include <boost/url/url.hpp>
 #include <charconv>
 #include <filesystem>
 
@@ -247,6 +248,33 @@ std::vector<Setting> libpq_settings(const Address& address) {
 }  // namespace rowdiff::db
 
 namespace rowdiff {
+
+std::string without_secrets(const std::string& source) {
+  if (!names_database(source)) {
+    return source;
+  }
+  const db::Address address = db::parse_address(source, std::nullopt);
+  if (address.scheme == db::Scheme::sqlite) {
+    return source;
+  }
+  if (address.scheme == db::Scheme::odbc) {
+    std::vector<std::string> parts;
+    for (const db::Setting& setting : address.settings) {
+      // The second kind has probably swallowed a password, for want of a semicolon.
+      if (!db::is_secret(setting.key) &&
+          !(db::is_secret(setting.value) && matches_pattern("*=*", setting.value))) {
+        parts.push_back(setting.key + "=" + setting.value);
+      }
+    }
+    return std::string(db::kOdbc) + db::joined(parts, ";");
+  }
+  boost::urls::url url(db::strict_url(source));
+  url.remove_password();
+  for (auto parameter = url.params().begin(); parameter != url.params().end();) {
+    parameter = db::is_secret((*parameter).key) ? url.params().erase(parameter) : std::next(parameter);
+  }
+  return {url.data(), url.size()};
+}
 
 bool names_database(std::string_view source) {
   // What only resembles a source counts too: the error about a missing file would repeat its password.

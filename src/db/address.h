@@ -27,6 +27,7 @@ struct Address {
   std::string database;  // for SQLite, the absolute path
   std::string user;
   std::optional<std::string> password;
+  bool for_scripts = false;  // a SQLite file is opened for writing
   // A URL's other parameters, or all that an `odbc:` string says, with braces where it has them.
   std::vector<Setting> settings;
   unsigned connect_seconds = 15;     // zero waits for ever

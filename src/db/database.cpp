@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/parallel.h"
+#include "db/interrupt.h"
 #include "db/odbc/drivers.h"
 #include "db/pass.h"
 #include "db/sql_source.h"
@@ -35,12 +37,12 @@ class Snapshot {
 class DatabaseSource final : public SqlSource {
  public:
   DatabaseSource(const Connector& connector, Session& session, SourceTraits traits, const std::string& where,
-                 const std::function<Relation()>& describe)
+                 std::shared_ptr<void> snapshot, Relation relation)
       : connector_(connector),
         session_(session),
         traits_(std::move(traits)),
-        snapshot_(session),
-        relation_(describe()) {
+        snapshot_(std::move(snapshot)),
+        relation_(std::move(relation)) {
     if (relation_.columns.empty()) {
       throw Error("it has no columns that this user may read");
     }
@@ -105,7 +107,7 @@ class DatabaseSource final : public SqlSource {
   const Connector& connector_;
   Session& session_;
   SourceTraits traits_;
-  Snapshot snapshot_;
+  std::shared_ptr<void> snapshot_;
   Relation relation_;
   Schema schema_;
   PackedLayout layout_;
@@ -126,7 +128,16 @@ class SqlDatabase final : public Database {
   }
 
   TableEntry find_table(const std::string& table, const std::string& schema) override {
-    return connector_.messenger.at(name(), [&] { return look_up_table(*session_.dialect, table, schema); });
+    return connector_.messenger.at(name(), [&] {
+      try {
+        return look_up_table(*session_.dialect, table, schema);
+      } catch (const Error&) {
+        if (connector_.address.for_scripts && schema.empty() && answers_to(table)) {
+          return TableEntry{.name = table};
+        }
+        throw;
+      }
+    });
   }
 
   std::unique_ptr<Source> open_table(const TableEntry& table, const std::string& where) override {
@@ -149,16 +160,72 @@ class SqlDatabase final : public Database {
     });
   }
 
+  std::shared_ptr<void> hold_snapshot() override {
+    return connector_.messenger.at(name(), [&] { return snapshot(); });
+  }
+
+  void follow(const std::stop_token& stop) override {
+    stop_ = stop;
+    interrupter_.emplace(*session_.connection, stop);
+  }
+
+  void run_script(const std::vector<std::string>& statements) override {
+    connector_.messenger.at(name(), [&] {
+      session_.dialect->allow_writes();
+      for (const std::string& statement : statements) {
+        throw_if_cancelled(stop_);
+        session_.connection->execute(statement);
+      }
+      connector_.set_up(session_);
+    });
+  }
+
  private:
+  // Not every catalog lists temporary tables.
+  bool answers_to(const std::string& table) const {
+    try {
+      return !session_.connection->describe("SELECT * FROM " + session_.dialect->quote(table)).empty();
+    } catch (const Error&) {
+      return false;
+    }
+  }
+
+  std::shared_ptr<Snapshot> snapshot() {
+    std::shared_ptr<Snapshot> current = snapshot_.lock();
+    if (!current) {
+      snapshot_ = current = std::make_shared<Snapshot>(session_);
+    }
+    return current;
+  }
+
+  // A table that cannot be described leaves a shared snapshot fit for the next.
+  Relation describe_as_pass(const std::function<Relation()>& describe) const {
+    session_.dialect->start_pass();
+    try {
+      Relation relation = describe();
+      session_.dialect->end_pass();
+      return relation;
+    } catch (const Error&) {
+      session_.dialect->end_pass();
+      throw;
+    }
+  }
+
   std::unique_ptr<Source> open(const SourceTraits& traits, const std::string& where,
                                const std::function<Relation()>& describe) {
     return connector_.messenger.at(traits.name, [&] {
-      return std::make_unique<DatabaseSource>(connector_, session_, traits, where, describe);
+      const bool shared = !snapshot_.expired();
+      const std::shared_ptr<void> held = snapshot();
+      return std::make_unique<DatabaseSource>(connector_, session_, traits, where, held,
+                                              shared ? describe_as_pass(describe) : describe());
     });
   }
 
   const Connector connector_;
   Session session_;
+  std::weak_ptr<Snapshot> snapshot_;
+  std::stop_token stop_;
+  std::optional<Interrupter> interrupter_;
 };
 
 }  // namespace
@@ -182,7 +249,8 @@ std::vector<std::string> database_files(std::string_view source) {
 }
 
 std::unique_ptr<Database> Database::connect(const ConnectSettings& settings, Observer& observer) {
-  const db::Address address = db::parse_address(settings.source, settings.password);
+  db::Address address = db::parse_address(settings.source, settings.password);
+  address.for_scripts = settings.for_scripts;
   return std::make_unique<db::SqlDatabase>(
       db::Connector{.address = address,
                     .messenger = db::Messenger(observer, address.secrets),

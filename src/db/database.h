@@ -17,12 +17,18 @@ bool names_database(std::string_view source);
 // The files that hold a local database, so that no output replaces them.
 std::vector<std::string> database_files(std::string_view source);
 
+// The source as the user wrote it, less any password.
+std::string without_secrets(const std::string& source);
+
 struct ConnectSettings {
   std::string source;
   std::optional<std::string> password;  // used where the source has none
   bool odbc_only = false;
+  bool for_scripts = false;  // `run_script` may write to a SQLite file
   // The most connections that read one table; a pass opens no more than it has threads.
   unsigned max_connections = 4;
+
+  bool operator==(const ConnectSettings&) const = default;
 };
 
 struct TableEntry {
@@ -49,6 +55,14 @@ class Database {
   virtual TableEntry find_table(const std::string& table, const std::string& schema) = 0;
   virtual std::unique_ptr<Source> open_table(const TableEntry& table, const std::string& where) = 0;
   virtual std::unique_ptr<Source> open_query(const std::string& sql, const std::string& where) = 0;
+
+  // While the result lives, every source reads in one snapshot.
+  virtual std::shared_ptr<void> hold_snapshot() = 0;
+  // From now on, requesting `stop` cancels whatever the connection runs. It replaces the earlier token.
+  virtual void follow(const std::stop_token& stop) = 0;
+  // Runs the user's statements, which may write, while there is no snapshot. Then it restores the settings
+  // that reading rests on.
+  virtual void run_script(const std::vector<std::string>& statements) = 0;
 };
 
 }  // namespace rowdiff

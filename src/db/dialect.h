@@ -41,6 +41,9 @@ class Dialect {
   // Does not run the query.
   virtual Relation describe_query(const std::string& query) = 0;
 
+  // Statements may write from now on, and each is committed.
+  virtual void allow_writes() = 0;
+
   // A read-only snapshot, as far as the engine has them.
   virtual void begin() = 0;
   virtual void roll_back() { connection_.execute("ROLLBACK"); }

@@ -17,6 +17,7 @@ sources += files(
   'odbc/handle.cpp',
   'odbc/odbc_connection.cpp',
   'odbc/odbc_cursor.cpp',
+  'interrupt.cpp',
   'pass.cpp',
   'relation.cpp',
   'row_writer.cpp',

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <atomic>
-#include <chrono>
 #include <deque>
 
 #include "base/read_ahead.h"
+#include "db/interrupt.h"
 
 namespace rowdiff::db {
 namespace {
@@ -29,7 +29,8 @@ class RangeReader {
 
   ~RangeReader() {
     {
-      const std::jthread canceller([this](const std::stop_token& stop) { keep_cancelling(stop); });
+      const std::jthread canceller(
+          [this](const std::stop_token& stop) { keep_cancelling(*session_.connection, stop); });
       ahead_.reset();
       cursor_.reset();
     }
@@ -58,19 +59,6 @@ class RangeReader {
       ++range_;
     }
     return true;
-  }
-
-  // Most readers stop by themselves within the first wait. A request that falls between two statements is
-  // lost, so it is repeated.
-  void keep_cancelling(const std::stop_token& stop) const {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any never;
-    for (std::chrono::milliseconds wait(20);
-         !never.wait_for(lock, stop, wait, [&] { return stop.stop_requested(); });
-         wait = std::min(2 * wait, std::chrono::milliseconds(1000))) {
-      session_.connection->cancel();
-    }
   }
 
   Session& session_;

@@ -76,8 +76,12 @@ Session Connector::connect() const {
   }
   messenger.detail(address.name + (session.connection->odbc() == nullptr ? ": connected through its bulk lane"
                                                                          : ": connected through ODBC"));
-  session.dialect = dialect_for(*session.connection, address);
+  set_up(session);
   return session;
+}
+
+void Connector::set_up(Session& session) const {
+  session.dialect = dialect_for(*session.connection, address);
 }
 
 }  // namespace rowdiff::db

@@ -21,6 +21,8 @@ struct Connector {
   unsigned max_connections = 1;
 
   Session connect() const;
+  // Gives it a new dialect, which sets it up for reading.
+  void set_up(Session& session) const;
 };
 
 }  // namespace rowdiff::db

@@ -90,6 +90,9 @@ std::vector<Target> targets_of(const OutputOptions& options) {
   for (const std::string& path : options.files) {
     targets.push_back(file_target(path));
   }
+  if (!options.keys.empty()) {
+    targets.push_back({.path = options.keys, .compression = Compression::zstd, .make_writer = key_writer});
+  }
   if (!options.format.empty()) {
     targets.push_back(standard_output_target(options.format));
   }

@@ -5,23 +5,6 @@
 namespace rowdiff {
 namespace {
 
-char* put_value(char* to, const Cell& cell) {
-  if (cell.null()) {
-    return put(to, "null");
-  }
-  const auto needs_a_look = [](ByteVector bytes) { return (bytes < ' ') | (bytes == '"') | (bytes == '\\'); };
-  *to++ = '"';
-  if (cell.tag == Tag::blob) {
-    to = put_hex(to, cell.text(), R"(\\x)");
-  } else if (cell.size == 0 || copy_if_plain(to, cell.text(), needs_a_look)) {
-    to += cell.size;
-  } else {
-    to = put_json_escaped(to, cell.text());
-  }
-  *to++ = '"';
-  return to;
-}
-
 class JsonlWriter final : public LineWriter {
  public:
   explicit JsonlWriter(const WriterSetup& setup) : LineWriter(setup.sink), columns_(setup.columns) {
@@ -42,7 +25,7 @@ class JsonlWriter final : public LineWriter {
     char* to = lines.room(fixed_bytes_ + (kMostJsonBytesPerByte * columns_.bytes(difference)));
     to = starts_.put(to, static_cast<std::size_t>(difference.kind));
     for (std::size_t i = 0; i < columns_.key_size(); ++i) {
-      to = put_value(members_.put(to, i), columns_.either(difference, i));
+      to = put_json_cell(members_.put(to, i), columns_.either(difference, i));
     }
     to = put(to, R"(},"columns":[)");
     for (const std::uint32_t column : difference.changed) {
@@ -63,7 +46,7 @@ class JsonlWriter final : public LineWriter {
     }
     *to++ = '{';
     for (std::size_t i = columns_.key_size(), end = columns_.size(); i < end; ++i) {
-      to = put_value(members_.put(to, i), cell_at(i));
+      to = put_json_cell(members_.put(to, i), cell_at(i));
     }
     return put(to, "}");
   }

@@ -11,6 +11,7 @@ sources += files(
   'glyph.cpp',
   'json_text.cpp',
   'jsonl_writer.cpp',
+  'key_writer.cpp',
   'line_writer.cpp',
   'report.cpp',
   'summary_json.cpp',

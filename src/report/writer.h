@@ -52,6 +52,7 @@ struct WriterSetup {
 std::unique_ptr<Writer> csv_writer(const WriterSetup& setup);
 std::unique_ptr<Writer> cells_writer(const WriterSetup& setup);
 std::unique_ptr<Writer> jsonl_writer(const WriterSetup& setup);
+std::unique_ptr<Writer> key_writer(const WriterSetup& setup);  // for the history of a job
 std::unique_ptr<Writer> text_writer(const WriterSetup& setup);
 std::unique_ptr<Writer> html_writer(const WriterSetup& setup);
 

@@ -235,6 +235,18 @@ class TermsBuilder {
 
 }  // namespace
 
+void check_rules(const RuleOptions& options, const SpellingOptions& spelling) {
+  std::ranges::for_each(settings_in(options.type), parse_type);
+  std::ranges::for_each(settings_in(options.tolerance), parse_amount, &Setting::value);
+  std::ranges::for_each(settings_in(spelling.time_zone), parse_zone, &Setting::value);
+  for (const Setting& setting : settings_in(options.time_tolerance)) {
+    parse_duration("--time-tolerance", setting.value);
+  }
+  if (!spelling.date_format.empty()) {
+    const DateFormat format(spelling.date_format);
+  }
+}
+
 void assign_rules(Pairing& pairing, const RuleOptions& options, const SideRules& a, const SideRules& b) {
   TermsBuilder builder(pairing);
   builder.set_side(Side::a, a);

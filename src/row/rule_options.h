@@ -15,4 +15,7 @@ struct SideRules {
 // misspelled, names no column or can apply to none.
 void assign_rules(Pairing& pairing, const RuleOptions& options, const SideRules& a, const SideRules& b);
 
+// Throws the Errors of `assign_rules` that no column has a part in.
+void check_rules(const RuleOptions& options, const SpellingOptions& spelling);
+
 }  // namespace rowdiff

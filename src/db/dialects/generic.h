@@ -18,7 +18,8 @@ class GenericDialect : public Dialect {
   Relation describe_table(const TableEntry& table) override;
   Relation describe_query(const std::string& query) override;
 
-  void begin() override { odbc_.stop_autocommit(); }
+  void allow_writes() override { odbc_.set_autocommit(true); }
+  void begin() override { odbc_.set_autocommit(false); }
   void roll_back() override { odbc_.roll_back(); }
 
  protected:

@@ -118,6 +118,9 @@ class Mariadb final : public Dialect {
 
   Relation describe_table(const TableEntry& table) override {
     Relation relation{.from = qualified(table), .columns = table_columns(table)};
+    if (relation.columns.empty()) {
+      return describe_query("SELECT * FROM " + relation.from);  // a temporary table is in no catalog
+    }
     std::vector<IndexPart> parts;
     for (const TextRow& row :
          connection().execute("SELECT index_name, column_name, index_type = 'BTREE' AND collation = 'A' AND "
@@ -154,6 +157,7 @@ class Mariadb final : public Dialect {
     return relation;
   }
 
+  void allow_writes() override { connection().execute("SET SESSION TRANSACTION READ WRITE"); }
   void begin() override { connection().execute("START TRANSACTION WITH CONSISTENT SNAPSHOT"); }
 
   std::unique_ptr<Cursor> read(const Scan& scan) override {

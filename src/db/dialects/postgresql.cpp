@@ -115,8 +115,8 @@ class Postgresql final : public Dialect {
              "c.oid) WHEN 'v' THEN NULL ELSE reltuples END::bigint, pg_table_is_visible(c.oid)::int, "
              "(relispartition OR nspname ~ '^(pg_|information_schema$)')::int FROM pg_class c JOIN "
              "pg_namespace n "
-             "ON n.oid = relnamespace WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND relpersistence <> "
-             "'t'")) {
+             "ON n.oid = relnamespace WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT "
+             "pg_is_other_temp_schema(n.oid)")) {
       entries.push_back({.table = {.schema = row[0],
                                    .name = row[1],
                                    .view = row[2] == "1",
@@ -184,6 +184,8 @@ class Postgresql final : public Dialect {
     }
     return relation;
   }
+
+  void allow_writes() override { connection().execute("SET default_transaction_read_only = off"); }
 
   void begin() override {
     connection().execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");

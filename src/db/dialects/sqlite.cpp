@@ -77,6 +77,8 @@ class Sqlite final : public Dialect {
     return relation;
   }
 
+  void allow_writes() override { connection().execute("PRAGMA query_only = 0"); }
+
   // As SQL, since the ODBC driver holds whole results once autocommit is off. The first read takes the
   // snapshot.
   void begin() override {

@@ -273,6 +273,13 @@ class MariadbLane final : public Connection {
         row.emplace_back(value == nullptr ? "" : value);
       }
     }
+    // A procedure sends a result for each of its queries, and one more.
+    while (mysql_more_results(client_.get()) != 0) {
+      if (mysql_next_result(client_.get()) > 0) {
+        fail(client_.get());
+      }
+      mysql_free_result(mysql_store_result(client_.get()));
+    }
     return rows;
   }
 

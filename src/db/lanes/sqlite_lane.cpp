@@ -91,9 +91,10 @@ class SqliteCursor final : public Cursor {
 class SqliteLane final : public Connection {
  public:
   SqliteLane(const Address& address, const Messenger& messenger) : Connection(messenger) {
+    const int access = address.for_scripts ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
     sqlite3* opened = nullptr;
-    const int result = sqlite3_open_v2(address.database.c_str(), &opened,
-                                       SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
+    const int result =
+        sqlite3_open_v2(address.database.c_str(), &opened, access | SQLITE_OPEN_NOMUTEX, nullptr);
     database_.reset(opened);
     if (result != SQLITE_OK) {
       fail(opened);
@@ -105,14 +106,16 @@ class SqliteLane final : public Connection {
 
  private:
   std::vector<TextRow> do_execute(const std::string& sql) override {
-    const Statement statement(database_.get(), sql);
     std::vector<TextRow> rows;
-    while (statement.step()) {
-      TextRow& row = rows.emplace_back();
-      for (int column = 0; column < statement.column_count(); ++column) {
-        sqlite3_value* const value = sqlite3_column_value(statement.get(), column);
-        row.emplace_back(bytes_of(value, sqlite3_value_text(value)));
+    const auto add_row = [](void* to, int count, char** values, char** /*names*/) {
+      TextRow& row = static_cast<std::vector<TextRow>*>(to)->emplace_back();
+      for (const char* value : std::span(values, count)) {
+        row.emplace_back(value == nullptr ? "" : value);
       }
+      return 0;
+    };
+    if (sqlite3_exec(database_.get(), sql.c_str(), add_row, &rows, nullptr) != SQLITE_OK) {
+      fail(database_.get());
     }
     return rows;
   }

@@ -147,9 +147,9 @@ std::vector<TextRow> OdbcConnection::unique_indexes(const std::string& schema, c
                                     as_argument(table), table.size(), SQL_INDEX_UNIQUE, SQL_QUICK));
 }
 
-void OdbcConnection::stop_autocommit() {
-  const SQLRETURN result =
-      SQLSetConnectAttr(connection_.get(), SQL_ATTR_AUTOCOMMIT, as_attribute(SQL_AUTOCOMMIT_OFF), 0);
+void OdbcConnection::set_autocommit(bool on) {
+  const SQLRETURN result = SQLSetConnectAttr(connection_.get(), SQL_ATTR_AUTOCOMMIT,
+                                             as_attribute(on ? SQL_AUTOCOMMIT_ON : SQL_AUTOCOMMIT_OFF), 0);
   if (!unsupported(connection_, result)) {
     connection_.check(result);
   }

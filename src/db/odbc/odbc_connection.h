@@ -27,8 +27,8 @@ class OdbcConnection final : public Connection {
   std::vector<TextRow> primary_key(const std::string& schema, const std::string& table);
   std::vector<TextRow> unique_indexes(const std::string& schema, const std::string& table);
 
-  // From here on nothing is committed, if the driver has transactions.
-  void stop_autocommit();
+  // While it is off nothing is committed, if the driver has transactions.
+  void set_autocommit(bool on);
   void roll_back();
 
  private:
