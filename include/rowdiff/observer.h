@@ -7,7 +7,7 @@
 namespace rowdiff {
 
 struct Progress {
-  std::string_view stage;          // "sorting", "comparing", "dumping" or "writing"
+  std::string_view stage;          // such as "sorting", "comparing" or "writing"
   std::uint64_t rows = 0;          // handled in this stage, both sides together
   std::optional<double> fraction;  // of this stage, where the size of the inputs is known
 };

@@ -103,6 +103,9 @@ struct Options {
   SideOptions b;
   std::vector<std::string> tables;  // of whole databases
   std::vector<std::string> exclude_tables;
+  std::string keys_from;
+  std::string recheck;  // DURATION
+  bool aggregates = false;
   ColumnOptions columns;
   RuleOptions rules;
   std::vector<std::string> only;

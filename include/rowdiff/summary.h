@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace rowdiff {
@@ -38,6 +39,28 @@ struct KeyMismatch {
   std::string remedy;       // may be empty
 };
 
+// Only the keys of an earlier result were compared.
+struct ListedKeys {
+  std::string file;
+  std::uint64_t keys = 0;
+  std::uint64_t absent = 0;  // on neither side
+};
+
+// The keys that differed were read again.
+struct Recheck {
+  std::string wait;  // as typed
+  std::uint64_t keys = 0;
+  std::uint64_t settled = 0;  // that no longer differed
+};
+
+// One level of a drill-down that was reached.
+struct LevelSummary {
+  std::vector<std::string> key;
+  std::uint64_t fetched_a = 0;
+  std::uint64_t fetched_b = 0;
+  std::uint64_t differing = 0;
+};
+
 struct Summary {
   SideSummary a;
   SideSummary b;
@@ -54,10 +77,22 @@ struct Summary {
   std::string method = "merge";
   std::uint64_t spilled_bytes = 0;
   double seconds = 0;
+  std::optional<ListedKeys> listed;
+  std::optional<Recheck> recheck;
+  std::vector<LevelSummary> levels;
+  bool trail_ended = false;      // the last of `levels` found nothing, although the one above it differs
+  bool aggregates_only = false;  // no rows were compared; the counts are of aggregates
 
   bool different() const {
     return changed + a.unpaired + b.unpaired > 0 || !a.unpaired_columns.empty() ||
-           !b.unpaired_columns.empty();
+           !b.unpaired_columns.empty() || trail_ended;
+  }
+  // As in the JSON summary.
+  std::string_view result() const {
+    if (different()) {
+      return "different";
+    }
+    return aggregates_only ? "aggregates_equal" : "equal";
   }
 };
 

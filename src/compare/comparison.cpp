@@ -6,6 +6,7 @@
 
 #include "base/words.h"
 #include "compare/ordered_reading.h"
+#include "merge/listener.h"
 #include "merge/merge.h"
 #include "report/report.h"
 #include "row/rule_options.h"
@@ -30,7 +31,7 @@ ColumnPlan plan_columns(const Options& options, const std::array<OpenSide, 2>& s
   ColumnPlan plan = pair_columns(a.schema(), b.schema(), options.columns, maybe_rows);
   assign_rules(plan.pairing, options.rules, {.spelling = sides[0].options.spelling, .traits = a.traits()},
                {.spelling = sides[1].options.spelling, .traits = b.traits()});
-  if (plan.pairing.whole_row_key) {
+  if (plan.pairing.whole_row_key && !options.aggregates) {
     observer.notice(
         "no key is known, so whole rows are compared; name one with --key to see which cells changed");
   }
@@ -64,6 +65,17 @@ std::vector<std::string> rules_in_force(const Options& options) {
   return rules;
 }
 
+void add_counts(const MergeCounts& counts, Summary& summary) {
+  summary.equal = counts.equal;
+  summary.changed = counts.changed;
+  for (std::size_t side = 0; side < 2; ++side) {
+    SideSummary& own = side == 0 ? summary.a : summary.b;
+    own.unpaired = counts.unpaired[side];
+    own.duplicate_keys = counts.duplicate_keys[side];
+    own.rows = own.fetched = counts.equal + counts.changed + own.unpaired;
+  }
+}
+
 }  // namespace
 
 Comparison::Comparison(const Options& options, std::array<OpenSide, 2> sides, Resources resources,
@@ -75,35 +87,44 @@ Comparison::Comparison(const Options& options, std::array<OpenSide, 2> sides, Re
       pass_rule_(options),
       columns_(plan_columns(options, sides_, observer)) {}
 
-Summary Comparison::run() {
+Summary Comparison::run(const PassRole& role) {
   const auto start = std::chrono::steady_clock::now();
   Summary summary = describe_plan();
   observer_.detail(fmt::format(
       "comparing {} by {}, on {}", counted(columns_.pairing.columns.size(), "column"),
       summary.whole_row_key ? "the whole row" : listed(summary.key), counted(resources_.threads, "thread")));
-  if (answer_is_all_that_counts() && summary.different()) {
+  const bool may_stop_early = role.writes && answer_is_all_that_counts();
+  if (may_stop_early && summary.different()) {
     return summary;
   }
 
-  const ReportSettings settings{.output = options_.output,
+  const ReportSettings settings{.output = role.writes ? options_.output : OutputOptions(),
                                 .kinds = pass_rule_.kinds(),
                                 .at_once = options_.resources.sorted,
                                 .temp_dir = resources_.temp_dir,
                                 .threads = resources_.threads,
                                 .batch_bytes = resources_.batch_bytes};
   std::optional<Report> report(std::in_place, columns_.pairing, settings);
-  OrderedReading reading(std::array{sides_[0].source.get(), sides_[1].source.get()}, columns_.pairing,
-                         {.sort = options_.resources.sort, .sorted = options_.resources.sorted}, resources_,
-                         observer_);
+  std::array sources{sides_[0].source.get(), sides_[1].source.get()};
+  OrderedReading::Settings order{.sort = options_.resources.sort, .sorted = options_.resources.sorted};
+  if (role.chosen_rows[0] != nullptr) {
+    sources = role.chosen_rows;
+    order = {};
+  }
+  OrderedReading reading(sources, columns_.pairing, order, resources_, observer_);
   std::optional<MergeResult> result;
   reading.run([&, first = true](std::span<RowStream* const> streams, const std::stop_source& stop) mutable {
     if (!std::exchange(first, false)) {
       report.emplace(columns_.pairing, settings);
     }
-    MergeSettings merging{.threads = resources_.threads,
-                          .repeated_key_limits = resources_.repeated_key_sort,
-                          .make_writer = [&] { return report->slice_writer(stop.get_token()); }};
-    if (answer_is_all_that_counts() && reading.order_is_proven()) {
+    if (role.listener != nullptr) {
+      role.listener->forget();
+    }
+    MergeSettings merging{
+        .threads = resources_.threads,
+        .repeated_key_limits = resources_.repeated_key_sort,
+        .make_writer = [&] { return overheard(report->slice_writer(stop.get_token()), role.listener); }};
+    if (may_stop_early && reading.order_is_proven()) {
       merging.enough = [&](const MergeCounts& counts) { return pass_rule_.fails_already(counts); };
     }
     result.emplace(merge({.stream = *streams[0], .rows = reading.rows_of(Side::a)},
@@ -115,7 +136,11 @@ Summary Comparison::run() {
   result->diagnosis.explain(summary);
   summary.spilled_bytes = reading.workspace().spilled_bytes;
   summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  if (result->counts.rows() == 0) {
+  if (role.amend) {
+    role.amend(summary, result->counts);
+  }
+  summary.passed = pass_rule_.passes(summary);
+  if (summary.a.rows + summary.b.rows == 0 && !summary.listed) {
     observer_.notice("both sides are empty");
   }
   observer_.progress({.stage = "writing"});
@@ -140,18 +165,6 @@ Summary Comparison::describe_plan() const {
            .ignored_columns = columns_.ignored[side]};
   }
   return summary;
-}
-
-void Comparison::add_counts(const MergeCounts& counts, Summary& summary) const {
-  summary.passed = !summary.different() && pass_rule_.passes(counts);
-  summary.equal = counts.equal;
-  summary.changed = counts.changed;
-  for (std::size_t side = 0; side < 2; ++side) {
-    SideSummary& own = side == 0 ? summary.a : summary.b;
-    own.unpaired = counts.unpaired[side];
-    own.duplicate_keys = counts.duplicate_keys[side];
-    own.rows = own.fetched = counts.equal + counts.changed + own.unpaired;
-  }
 }
 
 }  // namespace rowdiff

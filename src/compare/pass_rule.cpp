@@ -34,12 +34,15 @@ PassRule::PassRule(const Options& options) {
   }
 }
 
-bool PassRule::passes(const MergeCounts& counts) const {
+bool PassRule::passes(const Summary& summary) const {
+  if (!summary.a.unpaired_columns.empty() || !summary.b.unpaired_columns.empty() || summary.trail_ended) {
+    return false;
+  }
+  const MergeCounts counts{.changed = summary.changed, .unpaired = {summary.a.unpaired, summary.b.unpaired}};
   if (!share_) {
     return !fails_already(counts);
   }
-  const std::uint64_t larger =
-      counts.equal + counts.changed + std::max(counts.unpaired[0], counts.unpaired[1]);
+  const std::uint64_t larger = std::max(summary.a.rows, summary.b.rows);
   // 0.7% of 1,000 rows is 7, although the nearest double is a little less.
   const double allowed =
       *share_ * static_cast<double>(larger) * (1 + (4 * std::numeric_limits<double>::epsilon()));

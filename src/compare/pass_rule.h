@@ -6,6 +6,7 @@
 
 #include "merge/row_judge.h"
 #include "rowdiff/options.h"
+#include "rowdiff/summary.h"
 
 namespace rowdiff {
 
@@ -16,7 +17,7 @@ class PassRule {
 
   // By DiffKind.
   const std::array<bool, 3>& kinds() const { return kinds_; }
-  bool passes(const MergeCounts& counts) const;
+  bool passes(const Summary& summary) const;
   // Whether the comparison fails whatever rows follow.
   bool fails_already(const MergeCounts& counts) const { return !share_ && counted(counts) > rows_; }
 

@@ -1,4 +1,5 @@
 sources += files(
+  'listener.cpp',
   'merge.cpp',
   'repeated_key.cpp',
   'row_judge.cpp',

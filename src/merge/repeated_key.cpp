@@ -43,6 +43,7 @@ void RepeatedKey::pair_in_order(NextA next_a, NextB next_b) {
   for (; b != nullptr; b = next_b()) {
     judge_.unpaired(Side::b, *b, repeats_);
   }
+  judge_.end_repeated_key(before_);
 }
 
 void RepeatedKey::settle(std::span<const Row> a, std::span<const Row> b) {
@@ -82,6 +83,7 @@ void RepeatedKey::settle() {
 }
 
 void RepeatedKey::count(std::uint64_t rows_a, std::uint64_t rows_b) {
+  before_ = judge_.counts();
   repeats_ = rows_a > 1 || rows_b > 1;
   if (rows_a > 1) {
     judge_.count_repeated_key(Side::a);

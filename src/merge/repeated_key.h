@@ -40,6 +40,7 @@ class RepeatedKey {
   RowJudge& judge_;
   std::array<Rows, 2> sides_;
   Buffer key_;
+  MergeCounts before_;
   bool repeats_ = false;
 };
 

@@ -14,9 +14,11 @@ bool same_padded_bytes(const Cell& a, const Cell& b) {
 void MergeCounts::add(const MergeCounts& other) {
   equal += other.equal;
   changed += other.changed;
+  equal_beside_differences += other.equal_beside_differences;
   for (std::size_t side = 0; side < 2; ++side) {
     unpaired[side] += other.unpaired[side];
     duplicate_keys[side] += other.duplicate_keys[side];
+    differing_duplicate_keys[side] += other.differing_duplicate_keys[side];
   }
 }
 
@@ -52,6 +54,16 @@ void RowJudge::end_slice() { writer_.end(counts_.rows() - rows_before_slice_); }
 
 void RowJudge::unpaired(Side side, const Row& row, bool key_repeats) {
   report_unpaired(side, (side == Side::a ? splitter_a_ : splitter_b_).cells(row), key_repeats);
+}
+
+void RowJudge::end_repeated_key(const MergeCounts& before) {
+  if (counts_.changed == before.changed && counts_.unpaired == before.unpaired) {
+    return;
+  }
+  counts_.equal_beside_differences += counts_.equal - before.equal;
+  for (std::size_t side = 0; side < 2; ++side) {
+    counts_.differing_duplicate_keys[side] += counts_.duplicate_keys[side] - before.duplicate_keys[side];
+  }
 }
 
 void RowJudge::compare_cells(const Row& a, const Row& b, bool key_repeats) {

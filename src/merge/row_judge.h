@@ -14,6 +14,9 @@ struct MergeCounts {
   std::uint64_t changed = 0;
   std::array<std::uint64_t, 2> unpaired{};  // by side
   std::array<std::uint64_t, 2> duplicate_keys{};
+  // The part of `equal` and of `duplicate_keys` that falls to keys with a difference.
+  std::uint64_t equal_beside_differences = 0;
+  std::array<std::uint64_t, 2> differing_duplicate_keys{};
 
   std::uint64_t rows() const { return (2 * (equal + changed)) + unpaired[0] + unpaired[1]; }
   void add(const MergeCounts& other);
@@ -37,6 +40,8 @@ class RowJudge {
   }
   void unpaired(Side side, const Row& row, bool key_repeats);
   void count_repeated_key(Side side) { ++counts_.duplicate_keys[static_cast<std::size_t>(side)]; }
+  // `before` are the counts as they stood before the key.
+  void end_repeated_key(const MergeCounts& before);
 
   const MergeCounts& counts() const { return counts_; }
   const Diagnosis& diagnosis() const { return diagnosis_; }

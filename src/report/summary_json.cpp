@@ -60,7 +60,7 @@ std::string columns_as_json(std::span<const ColumnSummary> columns) {
 
 std::string summary_as_json(const Summary& summary) {
   Object object;
-  object.text("result", summary.different() ? "different" : "equal")
+  object.text("result", summary.result())
       .flag("passed", summary.passed)
       .list("key", summary.key)
       .count("rows_a", summary.a.rows)
