@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "db/database.h"
+#include "db/engine.h"
 #include "db/relation.h"
 
 namespace rowdiff::db {
@@ -32,6 +33,7 @@ class Dialect {
 
   virtual std::string quote(std::string_view name) const { return enclosed(name, '"'); }
   virtual Lexicon lexicon() const = 0;
+  virtual Syntax syntax() const { return {}; }
   virtual bool stores_empty_as_null() const { return false; }
 
   // Holds at least the tables of the schemas that `schema` names in any letter case; if it is empty, all that

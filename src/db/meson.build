@@ -13,6 +13,8 @@ sources += files(
   'dialects/postgresql_records.cpp',
   'dialects/sql_server.cpp',
   'dialects/sqlite.cpp',
+  'literal.cpp',
+  'literal_forms.cpp',
   'odbc/drivers.cpp',
   'odbc/handle.cpp',
   'odbc/odbc_connection.cpp',

@@ -12,8 +12,9 @@ namespace rowdiff::db {
 // A column, and the SQL that reads it.
 struct SqlColumn {
   Column column;
-  std::string type;       // the engine's name for it, without sizes
-  std::string collation;  // where the dialect needs it
+  std::string type;        // the engine's name for it, without sizes
+  std::string sized_type;  // with them, where the dialect knows: "numeric(12,2)"
+  std::string collation;   // where the dialect needs it
   bool nullable = true;
 
   std::string reference;  // its quoted name, qualified

@@ -62,8 +62,12 @@ bool read_binary(std::string_view text, Buffer& out) {
 }
 
 void append_binary(std::string_view bytes, Buffer& out) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
   out.append(kPrefix);
+  append_hex(bytes, out);
+}
+
+void append_hex(std::string_view bytes, Buffer& out) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
   char* to = out.room(2 * bytes.size());
   for (const char byte : bytes) {
     *to++ = kDigits[static_cast<unsigned char>(byte) >> 4];

@@ -15,6 +15,9 @@ bool read_uuid(std::string_view text, char* to);
 // Reads \x and pairs of hex digits into `out`.
 bool read_binary(std::string_view text, Buffer& out);
 
+// Appends two lower-case digits a byte.
+void append_hex(std::string_view bytes, Buffer& out);
+
 // Appends \x and lower-case hex digits.
 void append_binary(std::string_view bytes, Buffer& out);
 

@@ -9,6 +9,7 @@ libraries += [
 ]
 sources += files(
   'cell_rule.cpp',
+  'conversion.cpp',
   'date_format.cpp',
   'diagnosis.cpp',
   'duration.cpp',
@@ -30,6 +31,7 @@ sources += files(
   'rule_options.cpp',
   'schema.cpp',
   'side_rows.cpp',
+  'spelling.cpp',
   'tally.cpp',
   'unicode.cpp',
   'unpaired_keys.cpp',

@@ -7,24 +7,6 @@
 namespace rowdiff {
 namespace {
 
-Target target_of(Kind kind) {
-  switch (kind) {
-    case Kind::boolean: return Target::boolean;
-    case Kind::integer:
-    case Kind::decimal:
-    case Kind::float32:
-    case Kind::float64: return Target::number;
-    case Kind::binary: return Target::binary;
-    case Kind::date:
-    case Kind::timestamp:
-    case Kind::instant: return Target::moment;
-    case Kind::time: return Target::span;
-    case Kind::uuid: return Target::uuid;
-    case Kind::json: return Target::json;
-    default: return Target::text;
-  }
-}
-
 Target forced_target(Kind own, Target type) {
   const Target natural = target_of(own);
   if (own == Kind::binary) {
@@ -100,6 +82,24 @@ bool text_shares_forms(const Terms& terms) {
 }
 
 }  // namespace
+
+Target target_of(Kind kind) {
+  switch (kind) {
+    case Kind::boolean: return Target::boolean;
+    case Kind::integer:
+    case Kind::decimal:
+    case Kind::float32:
+    case Kind::float64: return Target::number;
+    case Kind::binary: return Target::binary;
+    case Kind::date:
+    case Kind::timestamp:
+    case Kind::instant: return Target::moment;
+    case Kind::time: return Target::span;
+    case Kind::uuid: return Target::uuid;
+    case Kind::json: return Target::json;
+    default: return Target::text;
+  }
+}
 
 Reading reading_against(const Terms& terms, const Leniency& leniency, Side side, Tag own, Tag other) {
   return reading_between(terms, leniency, side, terms.of(side).kind_of(own),

@@ -13,6 +13,9 @@ constexpr bool is_textual(Kind kind) {
 
 constexpr bool is_numeric(Target target) { return target == Target::number || target == Target::boolean; }
 
+// What a cell of this kind is read as by itself.
+Target target_of(Kind kind);
+
 // How one cell becomes a Value.
 struct Reading {
   const SideTerms& side;

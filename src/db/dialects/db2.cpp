@@ -17,6 +17,8 @@ class Db2 final : public GenericDialect {
  public:
   using GenericDialect::GenericDialect;
 
+  Syntax syntax() const override { return {.engine = Engine::db2}; }
+
  private:
   std::string default_schema() override {
     return std::string(without_outer_spaces(

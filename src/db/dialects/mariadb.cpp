@@ -91,6 +91,7 @@ class Mariadb final : public Dialect {
   }
 
   std::string quote(std::string_view name) const override { return enclosed(name, '`'); }
+  Syntax syntax() const override { return {.engine = Engine::mariadb}; }
   Lexicon lexicon() const override {
     return {.backslash_escapes = backslash_escapes_, .hash_comments = true};
   }
@@ -202,6 +203,7 @@ class Mariadb final : public Dialect {
                                 .is_unsigned = row[2].find("unsigned") != std::string::npos};
       SqlColumn& column = columns.emplace_back(sql_column(result, quote(table.name) + "." + quote(row[0])));
       column.column.declared = result.type == "json" ? "json" : row[2];
+      column.sized_type = row[2];
       column.collation = row[5];
       if (column.max_bytes == 0) {
         const bool fixed = result.type == "uuid" || result.type.starts_with("inet");

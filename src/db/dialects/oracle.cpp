@@ -23,6 +23,7 @@ class Oracle final : public GenericDialect {
         "ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,' NLS_CALENDAR = 'GREGORIAN' TIME_ZONE = '+00:00'");
   }
 
+  Syntax syntax() const override { return {.engine = Engine::oracle}; }
   bool stores_empty_as_null() const override { return true; }
 
   void begin() override {

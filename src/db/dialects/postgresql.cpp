@@ -102,8 +102,10 @@ class Postgresql final : public Dialect {
         "('bytea_output', 'hex'), ('default_transaction_read_only', 'on'), ('client_min_messages', 'error'), "
         "('cursor_tuple_fraction', '1'), ('synchronize_seqscans', 'off'), ('jit', 'off')) s(name, value) "
         "WHERE current_setting(name, true) IS NOT NULL");
+    encoding_ = connection.execute("SELECT current_setting('server_encoding')").at(0).at(0);
   }
 
+  Syntax syntax() const override { return {.engine = Engine::postgresql, .encoding = encoding_}; }
   Lexicon lexicon() const override { return {.postgresql_quotes = true, .nested_comments = true}; }
 
   std::vector<CatalogEntry> catalog(const std::string& /*schema*/) override {
@@ -137,12 +139,14 @@ class Postgresql final : public Dialect {
              "attrelid = "
              "{} AND attnum > 0 AND NOT attisdropped UNION ALL SELECT place, name, declared, required, "
              "typbasetype, typtypmod FROM c JOIN pg_type t ON t.oid = type WHERE typtype = 'd') "
-             "SELECT name, type::regtype::text, size - 4, required::int, declared FROM c JOIN pg_type t "
+             "SELECT name, type::regtype::text, size - 4, required::int, declared, "
+             "format_type(type, size) FROM c JOIN pg_type t "
              "ON t.oid = type WHERE typtype <> 'd' ORDER BY place",
              id))) {
       relation.columns.push_back(sql_column(row[0], quote(table.name) + "." + quote(row[0]), row[1],
                                             count_in(row[2]).value_or(0), row[3] == "0"));
       relation.columns.back().column.declared = row[4];
+      relation.columns.back().sized_type = row[5];
     }
     std::vector<IndexPart> parts;
     for (const TextRow& row : connection().execute(fmt::format(
@@ -248,6 +252,9 @@ class Postgresql final : public Dialect {
     connection().execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
     connection().execute("SET TRANSACTION SNAPSHOT " + literal(split.snapshot));
   }
+
+ private:
+  std::string encoding_;
 };
 
 }  // namespace

@@ -25,6 +25,7 @@ class SqlServer final : public GenericDialect {
   }
 
   std::string quote(std::string_view name) const override { return "[" + replaced(name, "]", "]]") + "]"; }
+  Syntax syntax() const override { return {.engine = Engine::sql_server}; }
   Lexicon lexicon() const override { return {.nested_comments = true, .brackets = true}; }
 
  private:

@@ -24,6 +24,7 @@ class Sqlite final : public Dialect {
     connection.execute("PRAGMA query_only = 1");
   }
 
+  Syntax syntax() const override { return {.engine = Engine::sqlite}; }
   Lexicon lexicon() const override { return {.brackets = true}; }
 
   std::vector<CatalogEntry> catalog(const std::string& schema) override {
