@@ -35,8 +35,8 @@ bool numbers_read_alike(const Reading& one, const Reading& other) {
     return false;
   }
   const bool exact = one.kind == Kind::integer || one.kind == Kind::decimal;
-  return has_comma(one) == has_comma(other) && !(one.kind == Kind::integer && is_float(other.kind)) &&
-         !(exact && !other.leading_zeros);
+  const bool integer_against_float = one.kind == Kind::integer && is_float(other.kind);
+  return has_comma(one) == has_comma(other) && !integer_against_float && (!exact || other.leading_zeros);
 }
 
 // Whether any text that both sides can send has one meaning.
@@ -164,8 +164,8 @@ std::optional<bool> same_uuids(std::string_view a, std::string_view b) {
 }  // namespace
 
 CellRule::CellRule() {
-  static const CellRule kUntyped{Terms()};
-  *this = kUntyped;
+  static const CellRule untyped{Terms()};
+  *this = untyped;
 }
 
 CellRule::CellRule(const Terms& terms)
@@ -199,18 +199,16 @@ CellRule::CellRule(const Terms& terms)
 }
 
 CellRule::Lane CellRule::comparing_lane(const Terms& terms, Tag tag_a, Tag tag_b) {
-  const auto readings = [&](const Leniency& leniency) {
-    return std::pair(reading_against(terms, leniency, Side::a, tag_a, tag_b),
-                     reading_against(terms, leniency, Side::b, tag_b, tag_a));
-  };
-  const auto [a, b] = readings({});
-  const auto [lenient_a, lenient_b] = readings(terms.leniency);
+  const Reading a = reading_against(terms, {}, Side::a, tag_a, tag_b);
+  const Reading b = reading_against(terms, {}, Side::b, tag_b, tag_a);
+  const Reading lenient_a = reading_against(terms, terms.leniency, Side::a, tag_a, tag_b);
+  const Reading lenient_b = reading_against(terms, terms.leniency, Side::b, tag_b, tag_a);
   Lane lane{.same_text_is_equal = read_alike(a, b) && read_alike(lenient_a, lenient_b)};
   // A lane's "equal" is final, so no option may take it back.
   if (terms.leniency.type || (lenient_a.target == Target::any && !lane.same_text_is_equal)) {
     return lane;
   }
-  const auto both = [&, &a = a, &b = b](Target target) { return a.target == target && b.target == target; };
+  const auto both = [&](Target target) { return a.target == target && b.target == target; };
   const bool has_bytes = a.kind == Kind::binary || b.kind == Kind::binary;
   if ((both(Target::text) && !may_unpad(a) && !may_unpad(b)) ||
       (a.kind == Kind::binary && a.kind == b.kind)) {

@@ -72,7 +72,7 @@ bool may_be_named_date(std::string_view text) {
 }
 
 const std::vector<std::shared_ptr<const DateFormat>>& common_date_formats() {
-  static const auto kFormats = [] {
+  static const auto common = [] {
     std::vector<std::shared_ptr<const DateFormat>> formats;
     for (const char* letters :
          {"%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%m.%d.%Y", "%d/%m/%y", "%m/%d/%y", "%d.%m.%y",
@@ -81,7 +81,7 @@ const std::vector<std::shared_ptr<const DateFormat>>& common_date_formats() {
     }
     return formats;
   }();
-  return kFormats;
+  return common;
 }
 
 }  // namespace

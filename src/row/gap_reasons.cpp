@@ -25,7 +25,7 @@ constexpr std::array<TimeStep, 6> kTimeSteps = {{{std::chrono::microseconds(1), 
 
 // One zone for each widely used pair of offset and summer time.
 const std::vector<std::pair<std::string_view, Zone>>& common_zones() {
-  static const auto kZones = [] {
+  static const auto common = [] {
     std::vector<std::pair<std::string_view, Zone>> zones;
     for (const std::string_view name :
          {"Europe/Berlin", "Europe/London", "Europe/Helsinki", "America/New_York", "America/Chicago",
@@ -36,7 +36,7 @@ const std::vector<std::pair<std::string_view, Zone>>& common_zones() {
     }
     return zones;
   }();
-  return kZones;
+  return common;
 }
 
 std::int64_t last_significant_place(const Number& number) { return number.point - number.size(); }

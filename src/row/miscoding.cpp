@@ -18,9 +18,13 @@ constexpr std::array kEncodings = {"windows-1252", "iso-8859-1", "windows-1250",
                                    "cp932",        "gb18030",    "euc-kr",       "big5"};
 constexpr std::size_t kLatinEncodings = 2;
 
+struct CloseConverter {
+  void operator()(iconv_t converter) const { iconv_close(converter); }
+};
+using Converter = std::unique_ptr<void, CloseConverter>;
+
 // Whether `bytes`, read in an encoding, are `text`.
 bool spells(std::size_t encoding, std::string_view bytes, std::string_view text) {
-  using Converter = std::unique_ptr<void, decltype([](iconv_t open) { iconv_close(open); })>;
   // Opening one loads a library, so they are kept.
   thread_local std::array<Converter, kEncodings.size()> converters;
   Converter& converter = converters.at(encoding);
@@ -42,9 +46,9 @@ bool spells(std::size_t encoding, std::string_view bytes, std::string_view text)
 
 bool is_ascii(char byte) { return (byte & 0x80) == 0; }
 
-bool is_mojibake_of(std::string_view garbled, std::string_view text) {
-  for (std::size_t encoding = 0; garbled.size() > text.size() && encoding < kLatinEncodings; ++encoding) {
-    if (spells(encoding, text, garbled)) {
+bool is_mojibake_of(std::string_view garbled, std::string_view bytes) {
+  for (std::size_t encoding = 0; garbled.size() > bytes.size() && encoding < kLatinEncodings; ++encoding) {
+    if (spells(encoding, bytes, garbled)) {
       return true;
     }
   }

@@ -148,8 +148,8 @@ std::optional<Moment> read_on_day(Day day, bool before_christ, std::string_view 
 
 // If eight bytes fit `pattern`, where 0 stands for a digit: byte i of the result is the two-digit number at
 // i.
-std::optional<std::uint64_t> digit_pairs(const char* text, const char* pattern, std::uint64_t marks) {
-  const std::uint64_t digits = load<std::uint64_t>(text) ^ load<std::uint64_t>(pattern);
+std::optional<std::uint64_t> digit_pairs(std::string_view text, const char* pattern, std::uint64_t marks) {
+  const std::uint64_t digits = load<std::uint64_t>(&text.front()) ^ load<std::uint64_t>(pattern);
   if ((((digits + 0x7676767676767676) | digits) & 0x8080808080808080) != 0 || (digits & marks) != 0) {
     return std::nullopt;
   }
@@ -163,7 +163,7 @@ bool read_usual_moment(std::string_view text, Moment& moment) {
   if ((text.size() != 10 && text.size() < 19) || !is_digit(text[8]) || !is_digit(text[9])) {
     return false;
   }
-  const auto date = digit_pairs(text.data(), "0000-00-", 0xff0000ff00000000);
+  const auto date = digit_pairs(text, "0000-00-", 0xff0000ff00000000);
   const int year = date ? (pair_at(*date, 0) * 100) + pair_at(*date, 2) : 0;
   const int day = ((text[8] - '0') * 10) + (text[9] - '0');
   const auto days = year == 0 ? std::nullopt : days_since_1970(year, pair_at(*date, 5), day);
@@ -171,7 +171,7 @@ bool read_usual_moment(std::string_view text, Moment& moment) {
   if (!days || text.size() == 10) {
     return days.has_value();
   }
-  const auto time = digit_pairs(text.data() + 11, "00:00:00", 0x0000ff0000ff0000);
+  const auto time = digit_pairs(text.substr(11), "00:00:00", 0x0000ff0000ff0000);
   if ((text[10] != ' ' && text[10] != 'T') || !time || pair_at(*time, 0) > 23 || pair_at(*time, 3) > 59 ||
       pair_at(*time, 6) > 59) {
     return false;
@@ -251,7 +251,7 @@ std::string_view take_fraction(std::string_view& text) {
   for (; size < text.size() && is_digit(text[size]); ++size) {
     significant = text[size] == '0' ? significant : size + 1;
   }
-  const std::string_view fraction(text.data(), significant);
+  const std::string_view fraction = text.substr(0, significant);
   text.remove_prefix(size);
   return fraction;
 }

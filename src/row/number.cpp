@@ -21,7 +21,7 @@ std::string_view take_digits(std::string_view& text) {
   while (size < text.size() && is_digit(text[size])) {
     ++size;
   }
-  const std::string_view digits(text.data(), size);
+  const std::string_view digits = text.substr(0, size);
   text.remove_prefix(size);
   return digits;
 }

@@ -152,8 +152,8 @@ bool key_forms_decide(const Terms& terms) {
       terms.leniency.type == Target::moment || (terms.leniency.by_value && terms.both_are(Kind::untyped));
   const bool moved = reads_moments && (terms.a.zone != Zone() || terms.b.zone != Zone());
   const bool text_meets_decimal = either_has(terms, Affinity::none) && terms.either_is(Kind::decimal);
-  return !(terms.blank_matches_null && !terms.leniency.empty_is_null) && !text_shares_forms(terms) &&
-         !moved && !text_meets_decimal;
+  const bool blanks = terms.blank_matches_null && !terms.leniency.empty_is_null;
+  return !blanks && !text_shares_forms(terms) && !moved && !text_meets_decimal;
 }
 
 }  // namespace rowdiff

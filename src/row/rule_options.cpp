@@ -22,13 +22,15 @@ struct Setting {
 // Those for all columns come first, so that those for one override them.
 std::vector<Setting> settings_in(const std::vector<std::string>& texts) {
   std::vector<Setting> settings;
+  std::ptrdiff_t general = 0;
   for (const std::string_view text : texts) {
     const std::size_t mark = text.rfind('=');
-    settings.push_back(mark == std::string_view::npos
-                           ? Setting{.value = text}
-                           : Setting{.column = text.substr(0, mark), .value = text.substr(mark + 1)});
+    if (mark == std::string_view::npos) {
+      settings.insert(settings.begin() + general++, {.value = text});
+    } else {
+      settings.push_back({.column = text.substr(0, mark), .value = text.substr(mark + 1)});
+    }
   }
-  std::ranges::stable_partition(settings, [](const Setting& setting) { return !setting.column; });
   return settings;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <map>
 
 #include "base/words.h"
 #include "row/duration.h"
@@ -87,7 +88,7 @@ std::vector<Reason> Tally::reasons() const {
       found.push_back(static_cast<Reason>(i));
     }
   }
-  std::ranges::stable_sort(found, std::greater(), [&](Reason reason) { return cells(reason); });
+  std::ranges::sort(found, {}, [&](Reason reason) { return std::pair(examined_ - cells(reason), reason); });
   return found;
 }
 
@@ -103,15 +104,17 @@ std::string Tally::words(Reason reason) const {
 }
 
 std::vector<Remedy> Tally::best_remedies() const {
-  std::vector<Vote> votes = votes_;
-  // A zone moves every cell of its column, so it has to fit nearly all that were seen.
-  std::erase_if(votes, [&](const Vote& vote) {
-    return vote.remedy.option == Option::time_zone && vote.cells * 10 < examined_ * 9;
-  });
-  std::ranges::stable_sort(votes, std::greater(), &Vote::cells);
+  // Equal counts stay in their order, which has the plainest remedy first.
+  std::multimap<std::uint64_t, Vote, std::greater<>> votes;
+  for (const Vote& vote : votes_) {
+    // A zone moves every cell of its column, so it has to fit nearly all that were seen.
+    if (vote.remedy.option != Option::time_zone || vote.cells * 10 >= examined_ * 9) {
+      votes.emplace(vote.cells, vote);
+    }
+  }
   std::vector<Remedy> remedies;
   std::vector<Reason> served;
-  for (const Vote& vote : votes) {
+  for (const auto& [count, vote] : votes) {
     const bool is_new = vote.remedy.is_tolerance() || std::ranges::find(served, vote.reason) == served.end();
     if (remedies.empty() || (is_new && goes_with(vote.remedy, remedies.front()))) {
       remedies.push_back(vote.remedy);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "row/hex.h"
 #include "row/tally.h"
@@ -127,7 +128,7 @@ void UnpairedKeys::add(const UnpairedKeys& other) {
     // Each list starts where its thread did, so only the first keys of all are known to have no gaps.
     const std::size_t size = std::min(keys.size() + more.size(), kMaxKeys);
     keys.insert(keys.end(), more.begin(), more.end());
-    std::ranges::stable_sort(keys, {}, &Key::form);
+    std::ranges::sort(keys, {}, [](const Key& key) { return std::tie(key.form, key.cells); });
     keys.resize(size);
   }
 }

@@ -6,7 +6,7 @@
 #include "row/moment.h"
 
 namespace date {
-class time_zone;
+class time_zone;  // NOLINT(readability-identifier-naming): the library's name
 }
 
 namespace rowdiff {
