@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -30,20 +29,23 @@ const char* find_any(const char* at, const char* end, Bytes... bytes) {
 #endif
 }
 
-// Whether two padded texts agree in their first `size` bytes.
-inline bool equal_padded(const char* one, const char* other, std::size_t size) {
+// The first offset at which two padded texts differ, or `size` if none below it does.
+inline std::size_t first_mismatch(const char* one, const char* other, std::size_t size) {
 #ifdef __SSE2__
-  if (size <= 2 * sizeof(__m128i)) {
-    const auto same = [&](std::size_t at) {
-      return static_cast<std::uint64_t>(_mm_movemask_epi8(
-                 _mm_cmpeq_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(one + at)),
-                                _mm_loadu_si128(reinterpret_cast<const __m128i*>(other + at)))))
-             << at;
-    };
-    return static_cast<std::size_t>(std::countr_one(same(0) | same(sizeof(__m128i)))) >= size;
+  const auto same = [&](std::size_t at) {
+    return static_cast<std::uint32_t>(
+        _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(one + at)),
+                                         _mm_loadu_si128(reinterpret_cast<const __m128i*>(other + at)))));
+  };
+  for (std::size_t at = 0;; at += 2 * sizeof(__m128i)) {
+    const std::uint32_t bits = same(at) | (same(at + sizeof(__m128i)) << sizeof(__m128i));
+    if (bits != ~std::uint32_t{0} || at + (2 * sizeof(__m128i)) >= size) {
+      return std::min(size, at + static_cast<std::size_t>(std::countr_one(bits)));
+    }
   }
+#else
+  return static_cast<std::size_t>(std::mismatch(one, one + size, other).first - one);
 #endif
-  return std::memcmp(one, other, size) == 0;
 }
 
 }  // namespace rowdiff

@@ -6,7 +6,7 @@ namespace rowdiff {
 namespace {
 
 bool same_padded_bytes(const Cell& a, const Cell& b) {
-  return a.size == b.size && a.tag == b.tag && equal_padded(a.data, b.data, a.size);
+  return a.size == b.size && a.tag == b.tag && first_mismatch(a.data, b.data, a.size) == a.size;
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 
 #include "base/buffer.h"
 #include "base/bytes.h"
+#include "base/find.h"
 
 namespace rowdiff {
 
@@ -55,11 +56,16 @@ inline std::strong_ordering compare_keys(const Row& one, const Row& other) {
   if (one.key_prefix != other.key_prefix || one.key_size <= sizeof one.key_prefix) {
     return one.key_prefix <=> other.key_prefix;
   }
-  return std::memcmp(one.key_data, other.key_data, std::min(one.key_size, other.key_size)) <=> 0;
+  // Since no key is the start of another, keys that differ do so before either ends.
+  const std::size_t at = first_mismatch(one.key_data, other.key_data, one.key_size);
+  return at == one.key_size ? std::strong_ordering::equal
+                            : static_cast<unsigned char>(one.key_data[at]) <=>
+                                  static_cast<unsigned char>(other.key_data[at]);
 }
 
 // Starts fetching a payload that is not in the cache. The processor finds the rest of a long one itself.
-inline void prefetch_payload(const Row& row) {
+// Unless it is inlined first, GCC takes it for a function without effect and drops the call.
+[[gnu::always_inline]] inline void prefetch_payload(const Row& row) {
   constexpr std::uint32_t kLine = 64;
   __builtin_prefetch(row.payload_data);
   __builtin_prefetch(row.payload_data + std::min(row.payload_size, kLine));

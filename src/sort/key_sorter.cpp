@@ -20,12 +20,8 @@ std::size_t first_difference(std::span<const std::uint64_t> entries, std::span<c
   const std::string_view first = rows[entries.front()].key();
   std::size_t common = first.size();
   for (const std::uint64_t entry : entries) {
-    const char* const key = rows[entry].key_data;
-    for (std::size_t at = offset; at < common; at += kWordBytes) {
-      if (const std::uint64_t bits = load<std::uint64_t>(key + at) ^ load<std::uint64_t>(first.data() + at)) {
-        common = std::min(common, at + (static_cast<std::size_t>(std::countr_zero(bits)) / 8));
-        break;
-      }
+    if (offset < common) {
+      common = offset + first_mismatch(rows[entry].key_data + offset, first.data() + offset, common - offset);
     }
   }
   return common;

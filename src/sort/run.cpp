@@ -15,9 +15,8 @@ bool lies_in(std::string_view region, const Row& row) {
          std::less()(row.payload_data, region.data() + region.size());
 }
 
-std::size_t varint_size(std::uint64_t value) {
-  return static_cast<std::size_t>(std::bit_width(value | 1) + 6) / 7;
-}
+// At most, for 35 bits.
+std::size_t varint_size(std::uint64_t value) { return value < 0x80 ? 1 : 2 + (value < 0x4000 ? 0 : 3); }
 
 [[noreturn]] void throw_damaged(const File& file) {
   throw Error(fmt::format("{}: what was read back is not what was written", file.name()), "check the disk");
@@ -57,9 +56,16 @@ void Run::load(const BlockPlace& place, Buffer& body, std::vector<Row>& block_ro
   }
   const char* at = file ? body.data() : memory.data() + place.body_offset;
   const char* const end = at + header.body_size;
-  block_rows.reserve(header.rows);
-  while (at < end) {
-    Row& row = block_rows.emplace_back();
+  // Each row's place depends on the one before, so the processor would fetch them one by one.
+  constexpr std::size_t kLine = 64;
+  for (const char* line = at; !file && line < std::min(end, at + (256 * kLine)); line += kLine) {
+    __builtin_prefetch(line);
+  }
+  block_rows.resize(header.rows);
+  for (Row& row : block_rows) {
+    if (file && at == end) {
+      throw_damaged(*file);
+    }
     const std::uint64_t key_size = take_varint(at);
     const std::uint64_t payload_mark = take_varint(at);
     row.set_key({at, key_size});
@@ -69,14 +75,26 @@ void Run::load(const BlockPlace& place, Buffer& body, std::vector<Row>& block_ro
     row.payload_data = elsewhere ? rowdiff::load<const char*>(at) : at;
     at += elsewhere ? sizeof(const char*) : row.payload_size;
   }
-  if (file && (block_rows.size() != header.rows || block_rows.front().key() != place.first_key)) {
+  if (file && (at != end || block_rows.front().key() != place.first_key)) {
     throw_damaged(*file);
   }
 }
 
-std::size_t stored_size_of(const Row& row, std::string_view lasting) {
-  return varint_size(row.key_size) + varint_size(2 * std::uint64_t{row.payload_size}) + row.key_size +
-         (lies_in(lasting, row) ? sizeof(const char*) : row.payload_size);
+void RunExtent::add(std::span<const Row> more, std::string_view lasting) {
+  RunExtent sum = *this;
+  for (const Row& row : more) {
+    sum.bodies += varint_size(row.key_size) + varint_size(2 * std::uint64_t{row.payload_size}) +
+                  row.key_size + (lies_in(lasting, row) ? sizeof(const char*) : row.payload_size);
+    sum.keys += row.key_size;
+    sum.longest_key = std::max<std::size_t>(sum.longest_key, row.key_size);
+  }
+  sum.rows += more.size();
+  *this = sum;
+}
+
+std::size_t RunExtent::size_in_memory(std::size_t block_bytes) const {
+  const std::size_t blocks = ((bodies + (rows * sizeof(Row))) / block_bytes) + 1;
+  return bodies + (blocks * sizeof(BlockHeader)) + std::min(keys, blocks * longest_key);
 }
 
 std::uint32_t append_body(OrderedRows& pending, std::size_t block_bytes, std::string_view lasting,

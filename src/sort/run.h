@@ -66,8 +66,16 @@ struct OrderedRows {
   std::span<const std::uint64_t> order;
 };
 
-// The most that `append_body` writes for a row whose payload lies, or does not lie, in `lasting`.
-std::size_t stored_size_of(const Row& row, std::string_view lasting);
+// The most that some rows take as a run in memory.
+struct RunExtent {
+  std::size_t rows = 0;
+  std::size_t bodies = 0;
+  std::size_t keys = 0;
+  std::size_t longest_key = 0;
+
+  void add(std::span<const Row> more, std::string_view lasting);
+  std::size_t size_in_memory(std::size_t block_bytes) const;
+};
 
 // Moves rows from the front of `pending` to the end of `body`, until they would take `block_bytes` in a
 // merge. A payload that lies in `lasting` is not copied. Returns their number.

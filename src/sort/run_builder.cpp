@@ -6,7 +6,7 @@ namespace {
 // A row's entry, and its two words in the key sorter.
 constexpr std::size_t kBytesPerRow = sizeof(Row) + (2 * sizeof(std::uint64_t));
 constexpr std::size_t kCachedRunBytes = std::size_t{8} << 20;
-constexpr std::size_t kMemoryBlockBytes = std::size_t{8} << 10;
+constexpr std::size_t kMemoryBlockBytes = std::size_t{16} << 10;
 
 }  // namespace
 
@@ -18,6 +18,7 @@ void RunBuilder::add(Batch& batch) {
     return;
   }
   rows_.insert(rows_.end(), batch.rows.begin(), batch.rows.end());
+  extent_.add(batch.rows, lasting_);
   bytes_ += (batch.rows.size() * kBytesPerRow) + batch.payloads.capacity() + batch.keys.capacity() +
             batch.shared_bytes;
   if (held_ == holders_.size()) {
@@ -48,7 +49,8 @@ std::size_t RunBuilder::run_target() const {
 void RunBuilder::make_run() {
   const OrderedRows rows{.rows = rows_, .order = sorter_.order(rows_)};
   std::optional<Run> kept =
-      make_run_in_memory(rows, std::min(limits_.block_bytes, kMemoryBlockBytes), lasting_, workspace_.memory);
+      make_run_in_memory(rows, std::exchange(extent_, {}), std::min(limits_.block_bytes, kMemoryBlockBytes),
+                         lasting_, workspace_.memory);
   runs_.push_back(kept ? std::move(*kept) : spill(rows));
 
   holders_.resize(held_);

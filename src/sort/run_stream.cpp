@@ -90,10 +90,9 @@ class RunStream final : public RowStream {
     }
 
     thread_local KeySorter sorter;
-    batch.rows.reserve(gathered.size());
-    for (const std::uint64_t position : sorter.order(gathered)) {
-      batch.rows.push_back(gathered[position]);
-    }
+    batch.rows.resize(gathered.size());
+    std::ranges::transform(sorter.order(gathered), batch.rows.begin(),
+                           [rows = gathered.data()](std::uint64_t position) { return rows[position]; });
     rows_read_ += gathered.size();
     return true;
   }

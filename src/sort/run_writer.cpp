@@ -27,18 +27,9 @@ BlockHeader write_block(const OrderedRows& pending, Buffer& out, Append append) 
 
 }  // namespace
 
-std::optional<Run> make_run_in_memory(OrderedRows rows, std::size_t block_bytes, std::string_view lasting,
-                                      MemoryBudget& memory) {
-  std::size_t bodies = 0;
-  std::size_t all_keys = 0;
-  std::size_t longest_key = 0;
-  for (const Row& row : rows.rows) {
-    bodies += stored_size_of(row, lasting);
-    all_keys += row.key_size;
-    longest_key = std::max<std::size_t>(longest_key, row.key_size);
-  }
-  const std::size_t blocks = ((bodies + (rows.rows.size() * sizeof(Row))) / block_bytes) + 1;
-  const std::size_t size = bodies + (blocks * sizeof(BlockHeader)) + std::min(all_keys, blocks * longest_key);
+std::optional<Run> make_run_in_memory(OrderedRows rows, const RunExtent& extent, std::size_t block_bytes,
+                                      std::string_view lasting, MemoryBudget& memory) {
+  const std::size_t size = extent.size_in_memory(block_bytes);
   Run run{.share = memory.take(size)};
   if (!run.share) {
     return std::nullopt;

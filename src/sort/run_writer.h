@@ -11,8 +11,8 @@
 namespace rowdiff {
 
 // Nothing if the budget has no room for it.
-std::optional<Run> make_run_in_memory(OrderedRows rows, std::size_t block_bytes, std::string_view lasting,
-                                      MemoryBudget& memory);
+std::optional<Run> make_run_in_memory(OrderedRows rows, const RunExtent& extent, std::size_t block_bytes,
+                                      std::string_view lasting, MemoryBudget& memory);
 
 // Compressed blocks on their way to a file.
 struct SpillPiece {

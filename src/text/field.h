@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 #include <vector>
 
@@ -31,7 +32,7 @@ inline bool is_line_end(char byte, const TextDialect& dialect) {
 }
 
 // The start of the next line, given a line end in padded text.
-inline const char* after_line_end(const char* at) { return at + (at[0] == '\r' && at[1] == '\n' ? 2 : 1); }
+inline const char* after_line_end(const char* at) { return at + (std::memcmp(at, "\r\n", 2) == 0 ? 2 : 1); }
 
 // The start of the next field, given a delimiter before `end`.
 inline const char* after_delimiter(const char* at, const char* end, const TextDialect& dialect) {

@@ -5,7 +5,6 @@
 #include "base/find.h"
 #include "base/parallel.h"
 #include "text/field.h"
-#include "text/vector_scan.h"
 
 namespace rowdiff {
 namespace {
@@ -66,8 +65,7 @@ RecordStream::Guess RecordStream::guess_records(const TextBlock& block, std::vec
     start = after_line_end(start);
     ScanResult scanned = scanner_.scan({start, end}, rows);
     if (!scanned.fault) {
-      const std::uint64_t lines = count_lines({start, scanned.rest});
-      return {.start = start, .scanned = std::move(scanned), .lines = lines};
+      return {.start = start, .scanned = std::move(scanned)};
     }
     rows.clear();
   }
@@ -88,7 +86,7 @@ bool RecordStream::confirm(const Guess& guess, const TextBlock& block, Batch& ba
     return false;
   }
   batch.rows.insert(batch.rows.begin(), first_rows.begin(), first_rows.end());
-  line_ += count_lines(carry_.view()) + guess.lines;
+  line_ += first.lines + guess.scanned.lines;
   bare_rows_ += first.bare_rows + guess.scanned.bare_rows;
   pass_carry_to(batch, {guess.scanned.rest, block.bytes.data() + block.bytes.size()});
   return true;
@@ -97,7 +95,7 @@ bool RecordStream::confirm(const Guess& guess, const TextBlock& block, Batch& ba
 void RecordStream::scan_carry(Batch& batch) {
   *carry_.room(1) = '\0';
   const ScanResult scanned = scanner_.scan(without_final_cr(carry_.view()), batch.rows);
-  line_ += count_lines({carry_.data(), scanned.rest});
+  line_ += scanned.lines;
   bare_rows_ += scanned.bare_rows;
   if (scanned.fault) {
     fail(*scanned.fault);

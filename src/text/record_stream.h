@@ -34,7 +34,6 @@ class RecordStream final : public RowStream {
   struct Guess {
     const char* start = nullptr;  // null without a guess
     ScanResult scanned;
-    std::uint64_t lines = 0;
   };
 
   Guess guess_records(const TextBlock& block, std::vector<Row>& rows) const;

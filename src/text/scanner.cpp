@@ -41,7 +41,9 @@ ScanResult Scanner::scan(std::string_view text, std::vector<Row>& rows, bool wit
   std::vector<Field> fields;
   while (true) {
     if (with_vectors) {
-      result.rest = scan_regular_records({result.rest, end}, dialect_, rows);
+      const RegularRecords regular = scan_regular_records({result.rest, end}, dialect_, rows);
+      result.rest = regular.rest;
+      result.lines += regular.lines;
     }
     const char* const line_end = parse_record(result.rest, end, dialect_, fields);
     if (line_end == end) {
@@ -66,6 +68,7 @@ ScanResult Scanner::scan(std::string_view text, std::vector<Row>& rows, bool wit
       const std::string_view last = fields[dialect_.columns - 1].raw;
       rows.push_back(Row::of({result.rest, last.data() + last.size()}));
     }
+    result.lines += count_lines({result.rest, after_line_end(line_end)});
     result.rest = after_line_end(line_end);
   }
 }

@@ -13,6 +13,7 @@ namespace rowdiff {
 
 struct ScanResult {
   const char* rest = nullptr;   // the record that is incomplete or faulty, else the end
+  std::uint64_t lines = 0;      // before that
   std::optional<Error> fault;   // without its place
   std::uint64_t bare_rows = 0;  // skipped
 };

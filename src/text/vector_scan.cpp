@@ -1,6 +1,8 @@
 #include "text/vector_scan.h"
 
+#include <array>
 #include <bit>
+#include <span>
 
 #include "text/field.h"
 
@@ -61,6 +63,12 @@ class QuotedText {
   HWY_INLINE Structure read(const char* at, Bits delimiters, Bits line_ends) {
     // An odd number of quotes so far means inside:  a,"b,c",d  gives  001111000.
     const Bits quotes = find_all(at, '"');
+    if ((quotes | inside_carry_) == 0 && !spaced_) [[likely]] {
+      const Bits separators = delimiters | line_ends;
+      may_open_.of(separators);
+      return {
+          .delimiters = delimiters, .line_ends = line_ends, .irregular = after_closing_.of(0) & ~separators};
+    }
     Bits inside = quotes;
     inside ^= inside << 1;
     inside ^= inside << 2;
@@ -111,52 +119,111 @@ class EscapedText {
   Bits carry_ = 0;
 };
 
+// Where a record ends, and how many delimiters precede that place in the whole text.
+struct RecordEnd {
+  const char* at;
+  std::size_t delimiters;
+};
+
+// Finds the ends of records, a stretch of text at a time and with hardly a branch.
 template <class Text>
-HWY_INLINE const char* scan(std::string_view text, const TextDialect& dialect, std::vector<Row>& rows) {
-  const char* const end = text.data() + text.size();
-  const char delimiter = dialect.delimiter;
-  const Bits delimiter_exists = delimiter == TextDialect::kNoDelimiter ? 0 : ~Bits{0};
-  const char carriage_return = dialect.cr_ends_lines ? '\r' : '\n';
+class EndFinder {
+ public:
+  static constexpr std::size_t kEnough = 256;
+
+  EndFinder(std::string_view text, const TextDialect& dialect)
+      : at_(text.data()),
+        end_(text.data() + text.size()),
+        delimiter_(dialect.delimiter),
+        delimiter_exists_(dialect.delimiter == TextDialect::kNoDelimiter ? 0 : ~Bits{0}),
+        return_ends_lines_(dialect.cr_ends_lines ? ~Bits{0} : 0),
+        reader_(dialect) {}
+
+  bool finished() const { return at_ >= end_; }
+  bool saw_line_end_in_value() const { return inner_line_ends_ != 0; }
+
+  // `ends` has room for `kEnough` and a block more. Returns how many it got.
+  HWY_INLINE std::size_t find(RecordEnd* ends) {
+    constexpr std::size_t kAhead = 2048;
+    std::size_t count = 0;
+    for (; at_ < end_ && count < enough_; at_ += kWidth) {
+      __builtin_prefetch(at_ + kAhead);
+      const Bits returns = find_all(at_, '\r');
+      const Bits feeds = find_all(at_, '\n');
+      const Structure found = reader_.read(at_, find_all(at_, delimiter_) & delimiter_exists_,
+                                           feeds | (returns & return_ends_lines_));
+      inner_line_ends_ |= (returns | feeds) ^ found.line_ends;
+      Bits bits = found.line_ends & ~(feeds & after_return_.of(returns & found.line_ends));
+      if (found.irregular != 0 || at_ + kWidth > end_) [[unlikely]] {
+        bits &= before_end(at_, end_) & (found.irregular - 1) & ~found.irregular;
+        end_ = at_;
+      }
+      RecordEnd* next = ends + count;
+      count += static_cast<std::size_t>(std::popcount(bits));
+      // Most blocks have no more than one, and writing it in vain is cheaper than asking.
+      do {
+        *next++ = {.at = at_ + std::countr_zero(bits),
+                   .delimiters = delimiters_ + static_cast<std::size_t>(
+                                                   std::popcount(found.delimiters & (bits ^ (bits - 1))))};
+        bits &= bits - 1;
+      } while (bits != 0);
+      delimiters_ += static_cast<std::size_t>(std::popcount(found.delimiters));
+    }
+    enough_ = std::min(kEnough, 2 * enough_);
+    return count;
+  }
+
+ private:
+  std::size_t enough_ = 2;  // starts low, since what lies past an irregular record is found in vain
+  const char* at_;
+  const char* end_;
+  char delimiter_;
+  Bits delimiter_exists_;
+  Bits return_ends_lines_;
+  Text reader_;
+  Successors after_return_{false};
+  std::size_t delimiters_ = 0;
+  Bits inner_line_ends_ = 0;
+};
+
+template <class Text>
+HWY_INLINE RegularRecords scan(std::string_view text, const TextDialect& dialect, std::vector<Row>& rows) {
   const std::size_t blanks = dialect.blank_columns;
   const std::size_t wanted = dialect.columns + blanks - 1;
   const std::size_t bare_size = dialect.space_after_delimiter ? 2 * wanted : wanted;
+  const auto ends_in_blanks = [&](const char* end) {
+    return std::string_view(end - blanks, blanks).find_first_not_of(dialect.delimiter) ==
+           std::string_view::npos;
+  };
 
-  Text reader(dialect);
+  EndFinder<Text> finder(text, dialect);
+  std::array<RecordEnd, EndFinder<Text>::kEnough + kWidth> ends;
+  const std::size_t first_row = rows.size();
   const char* record = text.data();
-  std::size_t delimiters = 0;  // of this record, in earlier blocks
-  for (const char* at = record; at < end; at += kWidth) {
-    Structure found = reader.read(at, find_all(at, delimiter) & delimiter_exists,
-                                  find_all(at, '\n') | find_all(at, carriage_return));
-    const Bits trusted = before_end(at, end) & (found.irregular - 1) & ~found.irregular;
-    for (Bits ends = found.line_ends & trusted; ends != 0; ends &= ends - 1) {
-      const char* const line_end = at + std::countr_zero(ends);
-      if (line_end < record) {
-        continue;  // the LF of a CRLF
+  std::size_t delimiters = 0;
+  for (bool regular = true; regular && !finder.finished();) {
+    const std::size_t count = finder.find(ends.data());
+    rows.resize(rows.size() + count);
+    Row* row = rows.data() + rows.size() - count;
+    for (const RecordEnd& end : std::span(ends).first(count)) {
+      const auto size = static_cast<std::size_t>(end.at - record);
+      delimiters += wanted;
+      regular = end.delimiters == delimiters && size > bare_size && size <= kMaxRowBytes &&
+                (blanks == 0 || ends_in_blanks(end.at));
+      if (!regular) {
+        rows.resize(static_cast<std::size_t>(row - rows.data()));
+        break;
       }
-      const Bits own = ends ^ (ends - 1);
-      const auto size = static_cast<std::size_t>(line_end - record);
-      if (delimiters + static_cast<std::size_t>(std::popcount(found.delimiters & own)) != wanted ||
-          size <= bare_size || size > kMaxRowBytes ||
-          (blanks != 0 && std::string_view(line_end - blanks, blanks).find_first_not_of(delimiter) !=
-                              std::string_view::npos)) {
-        return record;
-      }
-      Row& row = rows.emplace_back();
-      row.payload_data = record;
-      row.payload_size = static_cast<std::uint32_t>(size - blanks);
-      record = after_line_end(line_end);
-      found.delimiters &= ~own;
-      delimiters = 0;
+      row->payload_data = std::exchange(record, after_line_end(end.at));
+      (row++)->payload_size = static_cast<std::uint32_t>(size - blanks);
     }
-    if (found.irregular != 0) {
-      break;
-    }
-    delimiters += static_cast<std::size_t>(std::popcount(found.delimiters));
   }
-  return record;
+  return {
+      .rest = record,
+      .lines = finder.saw_line_end_in_value() ? count_lines({text.data(), record}) : rows.size() - first_row};
 }
 
-const char* scan_records(std::string_view text, const TextDialect& dialect, std::vector<Row>& rows) {
+RegularRecords scan_records(std::string_view text, const TextDialect& dialect, std::vector<Row>& rows) {
   return dialect.escaped ? scan<EscapedText>(text, dialect, rows) : scan<QuotedText>(text, dialect, rows);
 }
 
@@ -182,7 +249,8 @@ namespace rowdiff {
 HWY_EXPORT(scan_records);
 HWY_EXPORT(count_line_ends);
 
-const char* scan_regular_records(std::string_view text, const TextDialect& dialect, std::vector<Row>& rows) {
+RegularRecords scan_regular_records(std::string_view text, const TextDialect& dialect,
+                                    std::vector<Row>& rows) {
   return HWY_DYNAMIC_DISPATCH(scan_records)(text, dialect, rows);
 }
 

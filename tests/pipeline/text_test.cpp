@@ -83,6 +83,7 @@ TEST_CASE("each instruction set scans as the portable scanner does") {
       const ScanResult expected = scanner.scan_portably(text.view(), expected_rows);
       REQUIRE(result.rest - text.data() == expected.rest - text.data());
       REQUIRE(result.fault.has_value() == expected.fault.has_value());
+      REQUIRE(result.lines == expected.lines);
       REQUIRE(result.bare_rows == expected.bare_rows);
       REQUIRE(std::ranges::equal(rows, expected_rows, {}, &Row::payload, &Row::payload));
       rows.clear();
