@@ -11,6 +11,14 @@
 #include "report/glyph.h"
 #include "rowdiff/error.h"
 
+// Highway 1.0 times the clock whenever it is loaded, for its own benchmarks, which takes longer than
+// comparing two small files. This stands in for that measurement.
+namespace hwy::platform {
+std::uint64_t TimerResolution() {
+  return 1;
+}  // NOLINT(readability-identifier-naming,misc-use-internal-linkage)
+}  // namespace hwy::platform
+
 namespace rowdiff {
 namespace {
 

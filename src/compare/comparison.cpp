@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "base/words.h"
@@ -13,6 +14,20 @@
 
 namespace rowdiff {
 namespace {
+
+// Two files' cells are compared as text unless a rule reads them as values.
+bool spelling_goes_unused(const RuleOptions& rules, const std::array<OpenSide, 2>& sides,
+                          const Pairing& pairing) {
+  const auto has_spelling = [](const OpenSide& side) {
+    const SpellingOptions& spelling = side.options.spelling;
+    return spelling.decimal_comma || !spelling.date_format.empty() || !spelling.time_zone.empty();
+  };
+  const auto is_untyped = [](const ColumnPair& column) {
+    return column.a.kind == Kind::untyped && column.b.kind == Kind::untyped;
+  };
+  return std::ranges::any_of(sides, has_spelling) && std::ranges::all_of(pairing.columns, is_untyped) &&
+         !rules.by_value && rules.type.empty() && rules.tolerance.empty() && rules.time_tolerance.empty();
+}
 
 ColumnPlan plan_columns(const Options& options, const std::array<OpenSide, 2>& sides, Observer& observer) {
   for (const OpenSide& side : sides) {
@@ -31,6 +46,11 @@ ColumnPlan plan_columns(const Options& options, const std::array<OpenSide, 2>& s
   ColumnPlan plan = pair_columns(a.schema(), b.schema(), options.columns, maybe_rows);
   assign_rules(plan.pairing, options.rules, {.spelling = sides[0].options.spelling, .traits = a.traits()},
                {.spelling = sides[1].options.spelling, .traits = b.traits()});
+  if (spelling_goes_unused(options.rules, sides, plan.pairing)) {
+    observer.notice(
+        "two files are compared as text, so --date-format, --decimal-comma and --time-zone have no "
+        "effect until you add --by-value or --type");
+  }
   if (plan.pairing.whole_row_key && !options.aggregates) {
     observer.notice(
         "no key is known, so whole rows are compared; name one with --key to see which cells changed");
@@ -160,7 +180,7 @@ Summary Comparison::describe_plan() const {
   }
   for (std::size_t side = 0; side < 2; ++side) {
     SideSummary& own = side == 0 ? summary.a : summary.b;
-    own = {.source = sides_[side].source->traits().name,
+    own = {.source = sides_[side].description(),
            .unpaired_columns = columns_.unpaired[side],
            .ignored_columns = columns_.ignored[side]};
   }

@@ -23,7 +23,7 @@ DumpHeader header_for(const OpenSide& side) {
     return header;
   }
   const SourceTraits& traits = side.source->traits();
-  return {.origin = traits.name,
+  return {.origin = side.description(),
           .table_schema = side.table ? side.table->schema : "",
           .table = side.table ? side.table->name : "",
           .created = std::time(nullptr),

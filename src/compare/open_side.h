@@ -15,6 +15,11 @@ struct OpenSide {
   std::shared_ptr<Database> database;
   std::optional<TableEntry> table;
   std::unique_ptr<Source> source;  // null for a database of which no table or query was named
+
+  // What is read, for people.
+  std::string description() const {
+    return source->traits().name + (options.where.empty() ? "" : " where " + options.where);
+  }
 };
 
 // By side; null where there is none.

@@ -12,7 +12,7 @@
 // Each function writes one, returns its end and may overwrite up to 32 bytes after that.
 namespace rowdiff {
 
-// The first byte of a form. Dumps store forms, so a change here is a change of their format.
+// The first byte of a form. Dumps are sorted in the order of the forms, which their format promises.
 enum class Lead : std::uint8_t {
   null = 0x01,
   minus_infinity = 0x10,

@@ -1,4 +1,4 @@
-libraries += [dependency('boost', modules: ['iostreams']), dependency('libhwy'), dependency('libzstd')]
+libraries += [dependency('boost', modules: ['iostreams']), dependency('libhwy'), dependency('libisal'), dependency('libzstd')]
 sources += files(
   'blocks.cpp',
   'decoding.cpp',

@@ -197,6 +197,21 @@ TEST_CASE("compressed data reads whole, in several members too, and fails wherev
   }
 }
 
+TEST_CASE("gzip members read whole wherever their headers and ends fall") {
+  const ScratchFolder folder;
+  std::string members = run({.arguments = {"gzip"}, .input = "id,v\n"}).out;
+  const std::string value = "abc";
+  const std::string name = folder.write(std::string(100, 'n'), "1," + value + "\n");
+  const std::string member = run({.arguments = {"gzip", "-c", name}}).out;
+  constexpr std::size_t kRows = 150'000;
+  for (std::size_t row = 0; row < kRows; ++row) {
+    members += member;
+  }
+  CHECK(read_table(*TextFile(members).source) == Table(kRows, {"1", value}));
+  members[members.size() - 6] ^= 1;
+  CHECK(contains(reading_of(members), "damaged"));
+}
+
 TEST_CASE("a file that shrinks while it is mapped is an error, not a crash") {
   std::string text = "id,v\n";
   while (text.size() < 100'000) {
