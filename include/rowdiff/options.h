@@ -68,6 +68,8 @@ struct OutputOptions {
 
 enum class SortMode : std::uint8_t { automatic, database, local };
 
+enum class Method : std::uint8_t { merge, checksum };
+
 struct ResourceOptions {
   std::optional<std::uint64_t> memory;
   std::optional<unsigned> threads;
@@ -75,6 +77,7 @@ struct ResourceOptions {
   std::string timeout;
   SortMode sort = SortMode::automatic;
   bool sorted = false;
+  Method method = Method::merge;
   bool odbc = false;
 };
 

@@ -75,6 +75,8 @@ struct Summary {
   bool cut_by_limit = false;
   bool passed = false;
   std::string method = "merge";
+  std::uint64_t ruled_out = 0;      // of the equal rows, those that checksums spared the reading of
+  bool waited_for_network = false;  // most of the time, and checksums could have helped
   std::uint64_t spilled_bytes = 0;
   double seconds = 0;
   std::optional<ListedKeys> listed;

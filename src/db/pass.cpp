@@ -73,7 +73,7 @@ class RangeReader {
 class Pass final : public RowStream {
  public:
   Pass(const Connector& connector, Session& session, const Scan& scan, unsigned connections)
-      : messenger_(connector.messenger), relation_(scan.relation) {
+      : messenger_(connector.messenger), relation_(scan.relation), session_(session) {
     std::vector<std::string> conditions{scan.condition};
     if (connections > 1) {
       if (const auto split = session.dialect->split(scan, kBatchesPerRange * scan.batch_bytes)) {
@@ -100,6 +100,7 @@ class Pass final : public RowStream {
       if (!batch.rows.empty()) {
         batch.sequence = batches_++;
         rows_ += batch.rows.size();
+        session_.bytes_read += batch.payloads.size();
         return true;
       }
     }
@@ -154,6 +155,7 @@ class Pass final : public RowStream {
 
   const Messenger& messenger_;
   const Relation& relation_;
+  Session& session_;
   std::vector<Session> helpers_;  // closing one rolls it back
   std::deque<RangeReader> readers_;
   std::mutex mutex_;

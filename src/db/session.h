@@ -11,6 +11,7 @@ namespace rowdiff::db {
 struct Session {
   std::unique_ptr<Connection> connection;
   std::unique_ptr<Dialect> dialect;
+  std::uint64_t bytes_read = 0;  // of rows, in all the passes that it has led
 };
 
 // Opens sessions with one database.
