@@ -72,6 +72,13 @@ void apply(const Binding& binding, Options& options) {
   for (const Binding& binding : bindings) {
     known.push_back(fmt::format("--{}{}", binding.spec.name, binding.suffix));
   }
+  for (const OptionGroup& group : option_groups()) {
+    for (const OptionSpec& spec : group.options) {
+      if (name == fmt::format("--{}", spec.name) && (spec.commands & kForCompare) != 0) {
+        throw Error(fmt::format("{} is not an option of {}", name, command.name), "give it when you compare");
+      }
+    }
+  }
   const std::string likely = nearest(name, known);
   throw Error(fmt::format("{} is not an option of {}", name, command.name.empty() ? "rowdiff" : command.name),
               likely.empty() ? help_hint(command) : fmt::format("did you mean {}?", likely));

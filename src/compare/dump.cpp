@@ -16,12 +16,18 @@
 namespace rowdiff {
 namespace {
 
-DumpHeader header_for(const OpenSide& side) {
+DumpHeader header_for(const OpenSide& side, const Pairing& pairing) {
+  // A row may have values in the columns that are left out.
+  const bool whole_rows = pairing.columns.size() == side.source->schema().columns.size();
   if (side.form == SourceForm::dump) {
     DumpHeader header = dynamic_cast<const DumpSource&>(*side.source).header();
+    header.null_rows_are_filler = header.null_rows_are_filler && whole_rows;
     header.schema = {};
     return header;
   }
+  const TextOptions& text = side.options.text;
+  const bool blanks_are_null =
+      side.form == SourceForm::text && !text.escaped && text.null.value_or("").empty();
   const SourceTraits& traits = side.source->traits();
   return {.origin = side.description(),
           .table_schema = side.table ? side.table->schema : "",
@@ -29,7 +35,9 @@ DumpHeader header_for(const OpenSide& side) {
           .created = std::time(nullptr),
           .quotes_everything = traits.quotes_everything,
           .empty_is_null = traits.empty_is_null,
-          .header_looks_like_data = traits.header_looks_like_data};
+          .header_looks_like_data = traits.header_looks_like_data,
+          .null_rows_are_filler =
+              blanks_are_null && whole_rows && pairing.whole_row_key && pairing.columns.size() > 1};
 }
 
 // The order is the one in which the source would be compared with itself, under no rules.
@@ -103,7 +111,7 @@ std::uint64_t dump_side(const OpenSide& side, const Options& options, const std:
       file.emplace(path);
     }
     writer.emplace(stream ? static_cast<ByteSink&>(*stream) : *file, reading.rows_of(Side::a),
-                   header_for(side));
+                   header_for(side, pairing));
     writer->add(*streams.front(), resources.threads, stop);
   });
   const std::uint64_t rows = writer->close();

@@ -23,6 +23,7 @@ static_assert(kKindCodes.size() == static_cast<std::size_t>(Kind::other) + 1);
 constexpr std::uint64_t kQuotesEverything = 1;
 constexpr std::uint64_t kEmptyIsNull = 2;
 constexpr std::uint64_t kHeaderLooksLikeData = 4;
+constexpr std::uint64_t kNullRowsAreFiller = 8;
 
 void append_text(Buffer& out, std::string_view text) {
   append_varint(out, text.size());
@@ -55,7 +56,8 @@ void encode_header(const DumpHeader& header, Buffer& out) {
   append_varint(out, static_cast<std::uint64_t>(header.created));
   append_varint(out, (header.quotes_everything ? kQuotesEverything : 0) |
                          (header.empty_is_null ? kEmptyIsNull : 0) |
-                         (header.header_looks_like_data ? kHeaderLooksLikeData : 0));
+                         (header.header_looks_like_data ? kHeaderLooksLikeData : 0) |
+                         (header.null_rows_are_filler ? kNullRowsAreFiller : 0));
   append_varint(out, header.schema.columns.size());
   for (const Column& column : header.schema.columns) {
     append_text(out, column.name);
@@ -77,10 +79,11 @@ DumpHeader decode_header(std::string_view body) {
                     .table_schema = cursor.text(),
                     .table = cursor.text(),
                     .created = static_cast<std::int64_t>(below(kYear10000, cursor.number()))};
-  const std::uint64_t flags = below(2 * kHeaderLooksLikeData, cursor.number());
+  const std::uint64_t flags = below(2 * kNullRowsAreFiller, cursor.number());
   header.quotes_everything = (flags & kQuotesEverything) != 0;
   header.empty_is_null = (flags & kEmptyIsNull) != 0;
   header.header_looks_like_data = (flags & kHeaderLooksLikeData) != 0;
+  header.null_rows_are_filler = (flags & kNullRowsAreFiller) != 0;
 
   std::vector<Column>& columns = header.schema.columns;
   std::unordered_set<std::string> names;

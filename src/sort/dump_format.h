@@ -49,7 +49,8 @@ struct DumpHeader {
   bool quotes_everything = false;
   bool empty_is_null = false;
   bool header_looks_like_data = false;
-  Schema schema;  // without a key the rows are in the order of all their columns
+  bool null_rows_are_filler = false;  // they were bare separators, which count only without a key
+  Schema schema;                      // without a key the rows are in the order of all their columns
 };
 
 // Thrown by the decoders, for the reader to say where.

@@ -80,8 +80,8 @@ class RecordReader {
 
 class DumpStream final : public RowStream {
  public:
-  DumpStream(Input& input, std::uint64_t offset, std::size_t columns)
-      : records_(input, offset), size_(input.size()), columns_(columns) {}
+  DumpStream(Input& input, std::uint64_t offset, std::size_t columns, std::string filler)
+      : records_(input, offset), size_(input.size()), columns_(columns), filler_(std::move(filler)) {}
 
   bool read(Batch& batch, const std::stop_token& stop) override {
     thread_local Buffer body;
@@ -95,6 +95,9 @@ class DumpStream final : public RowStream {
       decode_block(body.view(), block->head.count, columns_, batch);
     } catch (const MalformedDump&) {
       records_.throw_damaged(block->offset);
+    }
+    if (!filler_.empty()) {
+      std::erase_if(batch.rows, [&](const Row& row) { return row.payload() == filler_; });
     }
     return true;
   }
@@ -146,6 +149,7 @@ class DumpStream final : public RowStream {
   RecordReader records_;
   std::uint64_t size_;
   std::size_t columns_;
+  std::string filler_;  // the payload of rows to skip, if any
   std::mutex mutex_;
   Closing seen_;
   bool closed_ = false;
@@ -206,8 +210,15 @@ DumpSource::DumpSource(std::unique_ptr<Input> input, const std::stop_token& stop
              .header_looks_like_data = header_.header_looks_like_data};
 }
 
-std::unique_ptr<RowStream> DumpSource::read(const ReadRequest& /*request*/) {
-  return std::make_unique<DumpStream>(*input_, first_block_, header_.schema.columns.size());
+std::unique_ptr<RowStream> DumpSource::read(const ReadRequest& request) {
+  const std::size_t columns = header_.schema.columns.size();
+  Buffer filler;
+  if (header_.null_rows_are_filler && !request.key.empty() && !request.whole_row_key) {
+    for (std::size_t column = 0; column < columns; ++column) {
+      PackedLayout::append(filler, Cell());
+    }
+  }
+  return std::make_unique<DumpStream>(*input_, first_block_, columns, std::string(filler.view()));
 }
 
 }  // namespace rowdiff
