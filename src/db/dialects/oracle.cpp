@@ -60,12 +60,14 @@ class Oracle final : public GenericDialect {
       // NUMBER and FLOAT are decimals of up to 40 digits, whatever the driver calls them.
       kind = Kind::decimal;
       column.value = fmt::format("TO_CHAR({}, 'TM9')", column.reference);
-    } else if (type.ends_with("time zone")) {
-      kind = Kind::instant;
-      column.value = time_as_text(fmt::format("SYS_EXTRACT_UTC({})", column.reference), ".FF");
-    } else if (kind == Kind::timestamp || kind == Kind::date) {
-      kind = Kind::timestamp;  // a DATE has a time of day
-      column.value = time_as_text(column.reference, type == "date" ? "" : ".FF");
+    } else if (type == "date") {
+      kind = Kind::timestamp;  // it has a time of day
+      column.value = time_as_text(column.reference, "");
+    } else if (type.starts_with("timestamp") || kind == Kind::timestamp) {
+      // The driver need not say whether a query's timestamp has a zone. One without is left as it is.
+      kind = type.ends_with("time zone") ? Kind::instant : Kind::timestamp;
+      column.value = time_as_text(
+          fmt::format("SYS_EXTRACT_UTC(CAST({} AS TIMESTAMP(9) WITH TIME ZONE))", column.reference), ".FF");
     } else if (type == "json") {
       kind = Kind::json;
       column.value = fmt::format("JSON_SERIALIZE({} RETURNING CLOB)", column.reference);

@@ -4,56 +4,79 @@
 
 #include <algorithm>
 #include <cstring>
+#include <random>
 
 #include "db/row_writer.h"
 
-// A record has a comma before each value. Text is a SQL literal or NULL; any other value is as the server
-// prints it, or nothing for NULL. A piece is + and hex digits, or . and hex digits if it is a record's last.
+// A record is its values as the server prints them, with a separator between them and a mark for NULL.
+// Quoting would cost the server a sixth of its time, so both are random instead; a value that held the
+// separator all the same would end in an error. A piece is the mark, + or . for a record's last piece, and
+// hex digits.
 namespace rowdiff::db {
 namespace {
 
 constexpr std::size_t kLongestRecord = 2048;  // in the database's encoding, which UTF-8 can exceed fourfold
 constexpr std::size_t kPieceBytes = 2048;
+constexpr std::size_t kSeparatorSize = 7;
+constexpr std::size_t kMarkSize = 13;
 constexpr std::size_t kFetchBytes = std::size_t{2} << 20;
 constexpr std::size_t kFewestRows = 512;
 constexpr std::size_t kMostRows = 4096;
 
-std::string record_sql(const Scan& scan) {
-  constexpr std::size_t kValuesPerCall = 50;  // a function takes a hundred arguments
+// The first byte is not among the others, so two tokens cannot overlap.
+std::string random_token(char first, std::size_t size) {
+  constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
+  std::random_device random;
+  std::string token(1, first);
+  while (token.size() < size) {
+    token += kLetters[random() % kLetters.size()];
+  }
+  return token;
+}
+
+std::string literal(const std::string& token) {
+  return fmt::format("E'\\{:03o}{}'", int{token[0]}, token.substr(1));
+}
+
+std::string record_sql(const Scan& scan, const std::string& separator, const std::string& mark) {
+  constexpr std::size_t kValuesPerCall = 49;  // a function takes a hundred arguments
+  // concat_ws() skips a NULL at no cost, where a cast to text would be dear.
   std::vector<std::string> parts = scan.values();
   for (std::string& part : parts) {
-    part = part.ends_with("::text") ? fmt::format("',', quote_nullable({})", part) : "',', " + part;
+    part = part.ends_with("::text") ? fmt::format("coalesce({}, {})", part, mark)
+                                    : fmt::format("{0}, CASE WHEN {0} IS NULL THEN {1} END", part, mark);
   }
   std::vector<std::string> calls;
   for (std::size_t at = 0; at < parts.size(); at += kValuesPerCall) {
-    calls.push_back("concat(" +
-                    joined(std::span(parts).subspan(at, std::min(kValuesPerCall, parts.size() - at)), ", ") +
-                    ")");
+    calls.push_back(
+        fmt::format("concat_ws({}, {})", separator,
+                    joined(std::span(parts).subspan(at, std::min(kValuesPerCall, parts.size() - at)), ", ")));
   }
   return fmt::format(
       "SELECT coalesce(piece, record) FROM (SELECT {0} AS record{1} OFFSET 0) r LEFT JOIN LATERAL (SELECT "
-      "CASE WHEN "
+      "{4} || CASE WHEN "
       "start + {3} > length(bytes) THEN '.' ELSE '+' END || encode(substr(bytes, start, {3}), 'hex') AS "
       "piece FROM "
       "convert_to(record, pg_client_encoding()) bytes, generate_series(1, length(bytes), {3}) start WHERE "
       "octet_length(record) > {2} OFFSET 0) p ON true",
-      joined(calls, " || "), scan.clauses(), kLongestRecord, kPieceBytes);
+      joined(calls, " || " + separator + " || "), scan.clauses(), kLongestRecord, kPieceBytes, mark);
 }
 
-[[noreturn]] void throw_garbled() { throw Error("the driver garbled a row"); }
+[[noreturn]] void throw_garbled() { throw Error("a row arrived garbled", "run the comparison again"); }
 
 class RecordCursor final : public Cursor {
  public:
   RecordCursor(Connection& connection, const Scan& scan)
       : connection_(connection), fields_(scan.fields()), batch_bytes_(scan.batch_bytes) {
-    connection_.execute("DECLARE records NO SCROLL CURSOR FOR " + record_sql(scan));
+    connection_.execute("DECLARE records NO SCROLL CURSOR FOR " +
+                        record_sql(scan, literal(separator_), literal(mark_)));
   }
 
   bool fetch(Batch& batch) override {
     RowWriter writer(batch, batch_bytes_);
     while (!writer.full() && (next_ < texts_.rows.size() || refill())) {
       Cell text;
-      PackedLayout().split(std::span(texts_.rows).subspan(next_++, 1), 1, &text, unquoted_);
+      PackedLayout().split(std::span(texts_.rows).subspan(next_++, 1), 1, &text, scratch_);
       take(text.text(), writer);
     }
     return writer.finish();
@@ -87,86 +110,76 @@ class RecordCursor final : public Cursor {
                                  .batch_bytes = batch_bytes_});
   }
 
+  // Both compare a constant number of bytes, which takes no call.
+  bool starts_with_mark(std::string_view text) const {
+    return text.size() >= kMarkSize && std::memcmp(text.data(), mark_.data(), kMarkSize) == 0;
+  }
+
+  std::size_t value_end(std::string_view record, std::size_t start) const {
+    for (std::size_t at = start; (at = record.find(separator_[0], at)) != std::string_view::npos; ++at) {
+      if (record.size() - at >= kSeparatorSize &&
+          std::memcmp(&record[at], separator_.data(), kSeparatorSize) == 0) {
+        return at;
+      }
+    }
+    return record.size();
+  }
+
   void take(std::string_view text, RowWriter& writer) {
-    if (text.starts_with(',')) {
+    if (!starts_with_mark(text) || text.size() == kMarkSize || text[kMarkSize] == separator_[0]) {
       write_record(text, writer);
       return;
     }
-    if (text.empty()) {
-      throw_garbled();
-    }
-    append_from_hex(text.substr(1), pieces_);
-    if (text[0] == '.') {
+    append_from_hex(text.substr(kMarkSize + 1), pieces_);
+    if (text[kMarkSize] == '.') {
       write_record(pieces_.view(), writer);
       pieces_.clear();
     }
   }
 
-  void write_record(std::string_view rest, RowWriter& writer) {
+  void write_record(std::string_view record, RowWriter& writer) const {
+    std::size_t start = 0;
     for (const Field& field : fields_) {
       if (!field.fetched()) {
         writer.add_null();
         continue;
       }
-      if (!rest.starts_with(',')) {
+      if (start > record.size()) {
         throw_garbled();
       }
-      rest.remove_prefix(1);
-      if (rest.starts_with('\'') || rest.starts_with("E'")) {
-        writer.add(field, take_literal(rest));
-      } else {
-        const std::string_view value = rest.substr(0, rest.find(','));
-        rest.remove_prefix(value.size());
-        write_printed(field, value, writer);
-      }
+      const std::size_t end = value_end(record, start);
+      const std::string_view value = record.substr(start, end - start);
+      value.size() == kMarkSize&& starts_with_mark(value) ? writer.add_null()
+                                                          : write_value(field, value, writer);
+      start = end + kSeparatorSize;
     }
-    if (!rest.empty()) {
+    if (start <= record.size()) {
       throw_garbled();
     }
     writer.end_row();
   }
 
-  // Quotes inside are doubled, and so are backslashes, which bring the E.
-  std::string_view take_literal(std::string_view& rest) {
-    const bool backslashes = rest[0] == 'E';
-    rest.remove_prefix(backslashes ? 2 : 1);
-    std::size_t end = rest.find('\'');
-    const std::size_t first_quote = end;
-    while (end != std::string_view::npos && rest.substr(end).starts_with("''")) {
-      end = rest.find('\'', end + 2);
-    }
-    if (end == std::string_view::npos) {
-      throw_garbled();
-    }
-    const std::string_view text = rest.substr(0, end);
-    rest.remove_prefix(end + 1);
-    if (!backslashes && end == first_quote) {
-      return text;
-    }
-    unquoted_.clear();
-    for (std::size_t at = 0; at < text.size(); at += text[at] == '\'' || text[at] == '\\' ? 2 : 1) {
-      unquoted_.push_back(text[at]);
-    }
-    return unquoted_.view();
-  }
-
-  static void write_printed(const Field& field, std::string_view value, RowWriter& writer) {
-    if (value.empty() || value == "NULL") {
-      writer.add_null();
-      return;
-    }
+  static void write_value(const Field& field, std::string_view value, RowWriter& writer) {
+    // Up to so many characters without an exponent, the server's shortest spelling is ours.
+    constexpr std::size_t kPlainDouble = 15;
     switch (field.kind) {
       case Kind::boolean: writer.add_boolean(value == "t"); break;
       case Kind::float32: writer.add_float_text<float>(value); break;
-      case Kind::float64: writer.add_float_text<double>(value); break;
+      case Kind::float64:
+        value.size() <= kPlainDouble&& value.find('e') == std::string_view::npos
+            ? writer.add_bytes(value)
+            : writer.add_float_text<double>(value);
+        break;
       case Kind::binary: writer.add_hex(value.substr(2)); break;
-      default: writer.add_bytes(value);
+      default: field.wire == Wire::plain ? writer.add_bytes(value) : writer.add(field, value);
     }
   }
 
   Connection& connection_;
   std::vector<Field> fields_;
   std::size_t batch_bytes_;
+  std::string separator_ = random_token('\1', kSeparatorSize);
+  std::string mark_ = random_token('\2', kMarkSize);
   std::unique_ptr<Cursor> portion_;  // the result of one FETCH
   std::size_t asked_rows_ = 0;
   std::size_t portion_rows_ = 0;
@@ -175,7 +188,7 @@ class RecordCursor final : public Cursor {
   std::size_t next_ = 0;
   bool ended_ = false;
   Buffer pieces_;
-  Buffer unquoted_;
+  Buffer scratch_;
 };
 
 }  // namespace

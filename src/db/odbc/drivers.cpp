@@ -38,7 +38,7 @@ constexpr Driver kSqlite{.library = "sqlite3odbc",
                          .cancels_whole_connection = true};
 constexpr Driver kMicrosoft{.library = "msodbcsql"};
 constexpr Driver kFreeTds{.library = "tdsodbc", .settings = "ClientCharset=UTF-8"};
-constexpr Driver kOracle{.library = "sqora", .settings = "NUM=US"};
+constexpr Driver kOracle{.library = "sqora", .settings = "NUM=US;BNF=F"};
 constexpr Driver kDb2{.library = "libdb2"};
 constexpr Driver kVirtuoso{.library = "virtodbc", .wide_character_bytes = 4};
 
@@ -60,13 +60,14 @@ const Driver& driver_named(const std::string& name) {
   return found == kDrivers.end() ? kStandardDriver : **found;
 }
 
-// Of several versions, the newest; nothing if it is not installed.
+// Of several, the ANSI build, which converts nothing, and the newest version; nothing if it is not installed.
 std::optional<std::string> installed_name(const Driver& driver) {
   std::array<char, 16384> names{};
   SQLGetInstalledDrivers(names.data(), names.size() - 2, nullptr);
+  const auto merit = [](std::string_view name) { return std::pair(name.ends_with("ANSI"), name); };
   std::optional<std::string> best;
   for (const char* name = names.data(); *name != '\0'; name += std::strlen(name) + 1) {
-    if (&driver_named(name) == &driver && (!best || name > *best)) {
+    if (&driver_named(name) == &driver && (!best || merit(name) > merit(*best))) {
       best = name;
     }
   }

@@ -22,19 +22,17 @@ SQLSMALLINT c_type_of(const Field& field) {
     default: break;
   }
   switch (field.kind) {
-    case Kind::float32: return SQL_C_FLOAT;
+    case Kind::float32:  // MariaDB's driver lays out SQL_C_FLOAT wrongly in a block
     case Kind::float64: return SQL_C_DOUBLE;
     case Kind::binary: return SQL_C_BINARY;
     default: return SQL_C_CHAR;
   }
 }
 
-// Zero for text and bytes.
-std::size_t fixed_size(SQLSMALLINT c_type) {
-  if (c_type == SQL_C_CHAR || c_type == SQL_C_WCHAR || c_type == SQL_C_BINARY) {
-    return 0;
-  }
-  return c_type == SQL_C_FLOAT ? sizeof(float) : sizeof(double);
+constexpr std::size_t kNumberSize = 8;
+
+bool is_number(SQLSMALLINT c_type) {
+  return c_type == SQL_C_SBIGINT || c_type == SQL_C_UBIGINT || c_type == SQL_C_DOUBLE;
 }
 
 // A lone surrogate is encoded like any other code point, so that unequal values stay unequal.
@@ -69,7 +67,7 @@ class OdbcCursor final : public Cursor {
       slots_.push_back({.field = field, .number = number, .c_type = c_type_of(field)});
     }
     in_blocks_ = std::ranges::all_of(slots_, [](const Slot& slot) {
-      return !slot.field.fetched() || fixed_size(slot.c_type) != 0 || slot.field.max_bytes != 0;
+      return !slot.field.fetched() || is_number(slot.c_type) || slot.field.max_bytes != 0;
     });
     statement_.execute(select.sql);
     check_column_count(select, statement_.column_count());
@@ -103,9 +101,8 @@ class OdbcCursor final : public Cursor {
     std::size_t row_bytes = 1;
     for (Slot& slot : slots_) {
       if (slot.field.fetched()) {
-        slot.stride = fixed_size(slot.c_type) != 0
-                          ? fixed_size(slot.c_type)
-                          : slot.field.max_bytes + statement_.terminator_size(slot.c_type);
+        slot.stride = is_number(slot.c_type) ? kNumberSize
+                                             : slot.field.max_bytes + statement_.terminator_size(slot.c_type);
         row_bytes += slot.stride + sizeof(SQLLEN);
       }
     }
@@ -141,7 +138,7 @@ class OdbcCursor final : public Cursor {
         }
         // The size is the only sign of a cut that all drivers give. SQL_NO_TOTAL is negative.
         const auto size = static_cast<std::size_t>(slot.sizes[row]);
-        if (size > slot.field.max_bytes && fixed_size(slot.c_type) == 0) {
+        if (size > slot.field.max_bytes && !is_number(slot.c_type)) {
           throw_sql_error("01004", "a value is longer than its type allows", slot.field.name);
         }
         write_value(writer, slot, slot.values.data() + (row * slot.stride), size);
@@ -163,10 +160,10 @@ class OdbcCursor final : public Cursor {
 
   // False for NULL.
   bool read_value(const Slot& slot) {
-    if (fixed_size(slot.c_type) == 0) {
+    if (!is_number(slot.c_type)) {
       return statement_.read(slot.number, slot.c_type, value_, slot.field.name);
     }
-    value_.resize(fixed_size(slot.c_type));
+    value_.resize(kNumberSize);
     SQLLEN size = 0;
     statement_.check(
         SQLGetData(statement_.get(), slot.number, slot.c_type, value_.data(), value_.size(), &size),
@@ -178,8 +175,10 @@ class OdbcCursor final : public Cursor {
     switch (slot.c_type) {
       case SQL_C_SBIGINT: writer.add_integer(load<std::int64_t>(value)); break;
       case SQL_C_UBIGINT: writer.add_integer(load<std::uint64_t>(value)); break;
-      case SQL_C_FLOAT: writer.add_float(load<float>(value)); break;
-      case SQL_C_DOUBLE: writer.add_float(load<double>(value)); break;
+      case SQL_C_DOUBLE:
+        slot.field.kind == Kind::float32 ? writer.add_float(static_cast<float>(load<double>(value)))
+                                         : writer.add_float(load<double>(value));
+        break;
       case SQL_C_WCHAR:
         writer.add(slot.field, to_utf8({value, size}, statement_.driver().wide_character_bytes, text_));
         break;
