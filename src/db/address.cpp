@@ -116,6 +116,15 @@ std::string strict_url(std::string_view source) {
   return url;
 }
 
+// Whether part of a password would pass for the host, port or path: it holds one of @ / ?, or lacks its @.
+bool password_leaks(std::string_view after_scheme) {
+  const std::string_view authority = after_scheme.substr(0, after_scheme.find_first_of("/?"));
+  const std::size_t host = authority.find('@') + 1;
+  const std::size_t colon = authority.find(':', std::max(host, authority.rfind(']') + 1));
+  return after_scheme.find('@', host) != std::string_view::npos ||
+         (colon != std::string_view::npos && !count_in(authority.substr(colon + 1)));
+}
+
 void take_parameter(Address& address, Setting parameter) {
   const std::string key = ascii_lower(parameter.key);
   if (key.empty() || key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_- ") != std::string::npos) {
@@ -157,9 +166,7 @@ Address parse_url(std::string_view source) {
   }
   const std::string text = strict_url(source);
   const auto url = boost::urls::parse_uri(text);
-  // An @ past the host means that a password held / or ?, and that its start now passes for the port.
-  if (!url || url->has_fragment() ||
-      text.find('@', text.find_first_of("/?", mark + 3)) != std::string::npos) {
+  if (!url || url->has_fragment() || password_leaks(std::string_view(text).substr(mark + 3))) {
     throw_malformed_url();
   }
   const std::string path = url->path();

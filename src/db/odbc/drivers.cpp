@@ -30,17 +30,18 @@ constexpr Driver kMariadb{.library = "maodbc",
                           .settings = "CHARSET=utf8mb4;FORWARDONLY=1",
                           .timeout_key = "CONN_TIMEOUT",
                           .tells_origins = true,
-                          .cancels_whole_connection = true};
+                          .cancelling = Cancelling::connection};
 // The driver sets a journal mode on connecting; with a name that SQLite does not know, that changes nothing.
 constexpr Driver kSqlite{.library = "sqlite3odbc",
                          .settings = "StepAPI=1;BigInt=1;NoCreat=1;NoWCHAR=1;JournalMode=unchanged",
                          .name_is_in_label = true,
-                         .cancels_whole_connection = true};
+                         .cancelling = Cancelling::connection};
 constexpr Driver kMicrosoft{.library = "msodbcsql"};
 constexpr Driver kFreeTds{.library = "tdsodbc", .settings = "ClientCharset=UTF-8"};
 constexpr Driver kOracle{.library = "sqora", .settings = "NUM=US;BNF=F"};
 constexpr Driver kDb2{.library = "libdb2"};
-constexpr Driver kVirtuoso{.library = "virtodbc", .wide_character_bytes = 4};
+constexpr Driver kVirtuoso{
+    .library = "virtodbc", .wide_character_bytes = 4, .cancelling = Cancelling::crashes};
 
 constexpr std::array kDrivers{&kPostgresql, &kMariadb, &kSqlite, &kMicrosoft,
                               &kFreeTds,    &kOracle,  &kDb2,    &kVirtuoso};

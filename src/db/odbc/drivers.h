@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,6 +9,13 @@
 
 // What a driver needs, as opposed to what its engine needs.
 namespace rowdiff::db {
+
+// What SQLCancel does when another thread calls it.
+enum class Cancelling : std::uint8_t {
+  statement,
+  connection,  // it stops whatever runs, but also closes the statement that it is given, even one in use
+  crashes,
+};
 
 // The defaults suit a driver that keeps to the standard.
 struct Driver {
@@ -18,7 +26,7 @@ struct Driver {
   std::size_t wide_character_bytes = 2;   // UTF-16 or UTF-32
   bool name_is_in_label = false;          // it cuts a column's name at the last dot
   bool tells_origins = false;             // others can crash when asked
-  bool cancels_whole_connection = false;  // and closes the statement that it is given, even one in use
+  Cancelling cancelling = Cancelling::statement;
 };
 
 struct OdbcTarget {

@@ -97,7 +97,7 @@ OdbcConnection::OdbcConnection(const Address& address, const Messenger& messenge
   // Only narrow calls are used: after a wide connect, drivers encode narrow SQL twice.
   connection_.check(SQLDriverConnect(connection_.get(), nullptr, as_argument(target.connection_string),
                                      SQL_NTS, nullptr, 0, nullptr, SQL_DRIVER_NOPROMPT));
-  if (driver().cancels_whole_connection) {
+  if (driver_.cancelling == Cancelling::connection) {
     spare_.emplace(SQL_HANDLE_STMT, &connection_);
   }
 }
@@ -110,7 +110,7 @@ OdbcConnection::~OdbcConnection() {
 
 void OdbcConnection::cancel() noexcept {
   const std::lock_guard lock(mutex_);
-  if (running_ != SQL_NULL_HSTMT) {
+  if (running_ != SQL_NULL_HSTMT && driver_.cancelling != Cancelling::crashes) {
     SQLCancel(spare_ ? spare_->get() : running_);
   }
 }
