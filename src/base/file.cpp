@@ -166,6 +166,10 @@ void File::read_whole_at(std::uint64_t offset, char* to, std::size_t size) const
   }
 }
 
+void File::announce_read(std::uint64_t offset, std::uint64_t size) const {
+  ::posix_fadvise(descriptor_, static_cast<off_t>(offset), static_cast<off_t>(size), POSIX_FADV_WILLNEED);
+}
+
 std::uint64_t File::position() const {
   const off_t offset = ::lseek(descriptor_, 0, SEEK_CUR);
   if (offset < 0) {

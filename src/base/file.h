@@ -39,6 +39,8 @@ class File final : public ByteSink {
   // Returns less than `size` only at the end of the file. Safe from several threads.
   std::size_t read_at(std::uint64_t offset, char* to, std::size_t size) const;
   void read_whole_at(std::uint64_t offset, char* to, std::size_t size) const;
+  // Has the system start on bytes that will be read soon.
+  void announce_read(std::uint64_t offset, std::uint64_t size) const;
   std::uint64_t position() const;
   void write(std::string_view bytes) override;
 

@@ -19,11 +19,11 @@ std::string default_temp_dir() {
 
 }  // namespace
 
-// Three quarters keep rows. The other quarter gathers runs while sorting; while merging, it holds the
+// Two thirds keep rows. The other third gathers runs while sorting; while merging, it holds the
 // current blocks of both sides, the batches under way and the rows of repeated keys.
 Resources share_out(const ResourceOptions& options) {
   const std::size_t memory = std::max(kLeastMemory, options.memory ? *options.memory : usable_memory() / 4);
-  const std::size_t working = memory / 4;
+  const std::size_t working = memory / 3;
   const auto threads = static_cast<unsigned>(
       std::clamp<std::size_t>(options.threads ? *options.threads : usable_cores(), 1, memory / (4 * kMiB)));
   const std::size_t batch_bytes = std::clamp(working / (32 * threads), 32 * kKiB, 256 * kKiB);
@@ -33,8 +33,8 @@ Resources share_out(const ResourceOptions& options) {
           .kept_bytes = memory - working,
           .side_sort = {.threads = threads,
                         .run_bytes = std::min(working / threads, 1024 * kMiB),
-                        .block_bytes = std::clamp(working / 2048, 16 * kKiB, 128 * kKiB),
-                        .merge_bytes = working / 3,
+                        .block_bytes = std::clamp(working / 2560, 16 * kKiB, 128 * kKiB),
+                        .merge_bytes = working / 7 * 2,
                         .batch_bytes = batch_bytes},
           .repeated_key_sort = {.run_bytes = pile_bytes,
                                 .block_bytes = 16 * kKiB,

@@ -26,6 +26,7 @@ std::size_t varint_size(std::uint64_t value) { return value < 0x80 ? 1 : 2 + (va
 
 BlockPlace Run::block_at(std::uint64_t at) const {
   BlockPlace place;
+  const std::uint64_t start = at;
   const auto fetch = [&](char* to, std::size_t bytes) {
     if (file) {
       file->read_whole_at(offset + at, to, bytes);
@@ -41,6 +42,12 @@ BlockPlace Run::block_at(std::uint64_t at) const {
   place.first_key.resize(place.header.first_key_size);
   fetch(place.first_key.data(), place.first_key.size());
   place.body_offset = at;
+  // Many runs are read from one file at once, so the system sees no pattern to read ahead by.
+  constexpr std::uint64_t kStretch = std::uint64_t{1} << 18;
+  const std::uint64_t ahead = ((place.end() / kStretch) + 1) * kStretch;
+  if (file && start / kStretch != place.end() / kStretch && ahead < size) {
+    file->announce_read(offset + ahead, std::min(kStretch, size - ahead));
+  }
   return place;
 }
 
