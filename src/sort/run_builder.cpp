@@ -40,10 +40,11 @@ std::vector<Run> RunBuilder::finish() {
   return std::move(runs_);
 }
 
-// Small runs sort in the cache. They grow with the input, so that their number grows far more slowly.
+// Small runs sort in the cache, but on disk fewer is better. They grow with the input, so that their number
+// grows far more slowly.
 std::size_t RunBuilder::run_target() const {
-  return std::min(limits_.run_bytes,
-                  kCachedRunBytes + (kCachedRunBytes * runs_.size() * limits_.threads / 32));
+  const std::size_t least = spill_file_ ? 8 * kCachedRunBytes : kCachedRunBytes;
+  return std::min(limits_.run_bytes, least + (kCachedRunBytes * runs_.size() * limits_.threads / 32));
 }
 
 void RunBuilder::make_run() {
