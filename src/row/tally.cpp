@@ -176,7 +176,7 @@ void Tally::explain(const Terms& terms, std::uint64_t paired, ColumnSummary& col
   }
   for (const Remedy& remedy : best_remedies()) {
     if (remedy.option == Option::time_zone && column.changed * 2 < paired) {
-      column.explanation += "; if the other rows are NULL, see --time-zone-a and --time-zone-b";
+      column.explanation += "; --time-zone-b would shift the rows that agree as well";
     } else {
       add_options(column.remedy, remedy.options(column.name));
     }
