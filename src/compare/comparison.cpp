@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "base/words.h"
+#include "compare/method.h"
 #include "compare/ordered_reading.h"
 #include "merge/listener.h"
 #include "merge/merge.h"
@@ -92,7 +93,7 @@ void add_counts(const MergeCounts& counts, Summary& summary) {
     SideSummary& own = side == 0 ? summary.a : summary.b;
     own.unpaired = counts.unpaired[side];
     own.duplicate_keys = counts.duplicate_keys[side];
-    own.rows = own.fetched = counts.equal + counts.changed + own.unpaired;
+    own.rows = counts.equal + counts.changed + own.unpaired;
   }
 }
 
@@ -131,6 +132,10 @@ Summary Comparison::run(const PassRole& role) {
     sources = role.chosen_rows;
     order = {};
   }
+  // The rows that are read again for a recheck are nothing to give notice of.
+  const bool rechecks = role.chosen_rows[0] != nullptr && options_.keys_from.empty();
+  const MethodSteps method(rechecks ? Method::merge : options_.resources.method, columns_.pairing, sources,
+                           observer_, resources_.stop);
   OrderedReading reading(sources, columns_.pairing, order, resources_, observer_);
   std::optional<MergeResult> result;
   reading.run([&, first = true](std::span<RowStream* const> streams, const std::stop_source& stop) mutable {
@@ -152,7 +157,9 @@ Summary Comparison::run(const PassRole& role) {
                          reading.workspace(), stop));
   });
 
+  method.complete(result->counts, !may_stop_early || !pass_rule_.fails_already(result->counts));
   add_counts(result->counts, summary);
+  method.describe(summary);
   result->diagnosis.explain(summary);
   summary.spilled_bytes = reading.workspace().spilled_bytes;
   summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

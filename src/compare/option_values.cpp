@@ -75,4 +75,12 @@ SortMode parse_sort_mode(const std::string& text) {
   return word->second;
 }
 
+Method parse_method(const std::string& text) {
+  const std::string word = ascii_lower(text);
+  if (word != "merge" && word != "checksum") {
+    throw Error(fmt::format("\"{}\" is neither merge nor checksum", text));
+  }
+  return word == "merge" ? Method::merge : Method::checksum;
+}
+
 }  // namespace rowdiff

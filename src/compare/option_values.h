@@ -14,5 +14,6 @@ std::uint64_t parse_size(const std::string& text);
 std::uint64_t parse_memory(const std::string& text);
 char parse_delimiter(const std::string& text);
 SortMode parse_sort_mode(const std::string& text);
+Method parse_method(const std::string& text);
 
 }  // namespace rowdiff

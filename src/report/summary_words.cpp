@@ -34,6 +34,7 @@ class Words {
       line(fmt::format("--limit cut the output at {}; the counts are complete.",
                        counted(summary_.written, "difference")));
     }
+    method();
     return std::move(text_);
   }
 
@@ -118,6 +119,15 @@ class Words {
       words += ": " + safe(reason);
     }
     return column.remedy.empty() ? words : words + "; " + advice(column.remedy);
+  }
+
+  void method() {
+    if (summary_.method == "checksum") {
+      line(fmt::format("Checksums ruled out {}; A sent {} and B {}.", counted(summary_.ruled_out, "row"),
+                       counted(summary_.a.fetched, "row"), grouped(summary_.b.fetched)));
+    } else if (summary_.waited_for_network) {
+      line("Most of the time went to waiting for the network; " + advice("--method checksum"));
+    }
   }
 
   void key_mismatch() {

@@ -136,7 +136,10 @@ class HtmlWriter final : public Writer {
     gathered_.strip.close(rows);
     sample.choose(gathered_.strip.examples(), summary.written);
     Html body = summary_section(summary);
-    body += gathered_.strip.section([&](std::uint64_t number) { return sample.lists(number); });
+    // The strip knows only the rows that were read.
+    if (summary.ruled_out == 0) {
+      body += gathered_.strip.section([&](std::uint64_t number) { return sample.lists(number); });
+    }
     if (differing_rows(summary) > 0) {
       body += rows_section(summary, note(summary, sample), sample.rows());
     }
