@@ -55,6 +55,10 @@ bool has_database(const Trial& trial, const ComparisonCase& /*expected*/) {
   return trial.a.database != nullptr || trial.b.database != nullptr;
 }
 
+bool has_two_databases(const Trial& trial, const ComparisonCase& /*expected*/) {
+  return trial.a.database != nullptr && trial.b.database != nullptr;
+}
+
 void swap_sides(Trial& trial) {
   std::swap(trial.a, trial.b);
   trial.swapped = true;
@@ -103,6 +107,8 @@ constexpr std::array kModes{
     Mode{"streams", has_file, stream_files},
     Mode{"odbc", has_database, [](Trial& trial) { trial.options.emplace_back("--odbc"); }},
     Mode{"database-sort", has_database, [](Trial& trial) { trial.options.emplace_back("--sort=database"); }},
+    Mode{"checksum", has_two_databases,
+         [](Trial& trial) { trial.options.emplace_back("--method=checksum"); }},
     Mode{"dumps", finishes, dump_both},
     Mode{"piped-dump", finishes, pipe_dump_of_a},
 };

@@ -120,6 +120,12 @@ def output_format(extension: str) -> Setup:
     return setup
 
 
+def at_once(commands: dict[str, str]) -> str:
+    """A script that runs each side's command, and fails if one does."""
+    starts = "".join(f"{command} & {side}=$!; " for side, command in commands.items())
+    return starts + "".join(f"wait ${side}; " for side in commands)
+
+
 def _exports(pair: Pair, tables: dict[str, Table]) -> Contender:
     """All at once, each into a file named for its side."""
 
@@ -128,8 +134,7 @@ def _exports(pair: Pair, tables: dict[str, Table]) -> Contender:
             {side: count_lines(folder / side, "") for side in tables}, {s: pair.rows(s) for s in "ab"}
         )
 
-    starts = "".join(f"{table.export(side)} & {side}=$!; " for side, table in tables.items())
-    return Contender(starts + "".join(f"wait ${side}; " for side in tables), check)
+    return Contender(at_once({side: table.export(side) for side, table in tables.items()}), check)
 
 
 def databases(a: type[Server] | None, b: type[Server], odbc: bool, rivals: bool = True) -> Setup:

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..relay import Link, relay
 from ..servers import MariaDB, PostgreSQL, Server, running
 from . import duckdb
 from .tables import Pair
@@ -68,11 +69,19 @@ class Databases:
         self._servers: dict[type[Server], Server] = {}
         self._loaded: set[Table] = set()
 
-    def table(self, engine: type[Server], csv: Path, pair: Pair) -> Table:
+    def server(self, engine: type[Server]) -> Server:
         if engine not in self._servers:
             self._servers[engine] = engine(CACHE_MEGABYTES)
             self._cleanup.enter_context(running([self._servers[engine]]))
-        table = Table(self._servers[engine], "orders_" + hashlib.sha256(bytes(csv)).hexdigest()[:8])
+        return self._servers[engine]
+
+    def beyond(self, link: Link, server: Server) -> str:
+        """The server's source, by way of a new link."""
+        port = self._cleanup.enter_context(relay(server.port, link))
+        return server.source().replace(f":{server.port}/", f":{port}/")
+
+    def table(self, engine: type[Server], csv: Path, pair: Pair) -> Table:
+        table = Table(self.server(engine), "orders_" + hashlib.sha256(bytes(csv)).hexdigest()[:8])
         if table not in self._loaded:
             load = _load_mariadb if engine is MariaDB else _load_postgresql
             table.server.execute(load(table.name, csv, pair))

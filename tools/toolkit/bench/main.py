@@ -110,7 +110,7 @@ def _measure(workload: Workload, arena: Arena, options: argparse.Namespace) -> R
         contest = replace(contest, rivals={})
     timings = time_contest(contest, options.runs, arena.scratch, options.verbose)
     with_duckdb = duckdb.NAME in timings or EXPORT_AND_JOIN in timings
-    return Result(rows, Measured(timings, contest.sizes), _setting(arena, with_duckdb))
+    return Result(rows, Measured(timings, contest.sizes, contest.counts), _setting(arena, with_duckdb))
 
 
 def _run(options: argparse.Namespace) -> tuple[dict[str, Result], list[str]]:

@@ -22,7 +22,8 @@ def load(path: Path) -> dict[str, Result]:
     results = {}
     for name, entry in saved.items():
         timings = {who: Timing(**timing) for who, timing in entry["measured"]["timings"].items()}
-        results[name] = Result(entry["rows"], Measured(timings, entry["measured"]["sizes"]), entry["setting"])
+        measured = Measured(**{**entry["measured"], "timings": timings})
+        results[name] = Result(entry["rows"], measured, entry["setting"])
     return results
 
 
@@ -48,8 +49,9 @@ def _figures(timing: Timing) -> str:
 def _row(workload: Workload, result: Result) -> Iterable[str]:
     ours = result.measured.timings[OURS]
     rivals = {name: timing for name, timing in result.measured.timings.items() if name != OURS}
-    sizes = ", ".join(f"{name} {size / 2**20:,.1f} MB" for name, size in result.measured.sizes.items())
-    yield workload.title + (f" ({sizes})" if sizes else "")
+    facts = [f"{name} {size / 2**20:,.1f} MB" for name, size in result.measured.sizes.items()]
+    facts += [f"{count:,} {name}" for name, count in result.measured.counts.items()]
+    yield workload.title + (f" ({', '.join(facts)})" if facts else "")
     yield f"{result.rows:,}"
     yield _figures(ours)
     yield "<br>".join(f"{name}: {_figures(timing)}" for name, timing in rivals.items())

@@ -1,7 +1,7 @@
 """What a workload has to reach."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .timing import OURS, Timing
 
@@ -10,6 +10,7 @@ from .timing import OURS, Timing
 class Measured:
     timings: Mapping[str, Timing]
     sizes: Mapping[str, int]
+    counts: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -56,3 +57,7 @@ def same_rss(rival: str) -> Target:
 
 def no_larger(ours: str, other: str) -> Target:
     return Target(f"{ours} no larger than {other}", (), lambda m: m.sizes[ours] <= m.sizes[other])
+
+
+def at_most(limit: int, count: str) -> Target:
+    return Target(f"at most {limit:,} {count}", (), lambda m: m.counts[count] <= limit)

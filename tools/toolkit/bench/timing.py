@@ -36,6 +36,7 @@ class Contest:
     # Each rival competes in the fastest of its ways, which are only made if it does compete.
     rivals: Mapping[str, Callable[[], Sequence[Contender]]] = field(default_factory=dict)
     sizes: Mapping[str, int] = field(default_factory=dict)  # in bytes
+    counts: Mapping[str, int] = field(default_factory=dict)  # which the runs fill in
 
 
 @dataclass(frozen=True)

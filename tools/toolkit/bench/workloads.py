@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..servers import MariaDB, PostgreSQL, Server
-from . import contests
+from . import checksums, contests
 from .contests import CSV, DUMP, EXPORT_AND_JOIN, EXPORTS, TENTH, ZSTD, Setup, databases, files
 from .duckdb import NAME as DUCKDB
-from .targets import Target, either, faster, no_larger, no_slower, rss_under, same_rss, within
+from .targets import Target, at_most, either, faster, no_larger, no_slower, rss_under, same_rss, within
 
 FULL_ROWS = 10_000_000
 
@@ -57,6 +57,20 @@ def _databases() -> Iterator[Workload]:
     yield Workload("db-large", "PostgreSQL and MariaDB, ODBC, large", large, [rss_under(150)])
 
 
+def _checksums() -> Iterator[Workload]:
+    pairs: list[tuple[str, str, type[Server]]] = [
+        ("postgresql", "checksums, PostgreSQL pair", PostgreSQL),
+        ("mixed", "checksums, PostgreSQL and MariaDB", MariaDB),
+    ]
+    for name, title, b in pairs:
+        near, far = checksums.near(PostgreSQL, b), checksums.far(PostgreSQL, b)
+        yield Workload(f"checksum-{name}", title, near, [within(1.3, checksums.ONE_SCAN)], 2_000_000)
+        title += ", 100 Mbit/s and 20 ms away"
+        yield Workload(f"checksum-{name}-far", title, far, [faster(3, checksums.MERGE)], 2_000_000)
+    few_rows = [at_most(1000, checksums.FETCHED)]
+    yield Workload("checksum-100M", "checksums, one row changed", checksums.one_row, few_rows, 100_000_000)
+
+
 # Those that share their inputs stand together.
 WORKLOADS = [
     Workload("sorted", "files, sorted", files(order="sorted"), [faster(10, DUCKDB), rss_under(100)]),
@@ -86,4 +100,5 @@ WORKLOADS = [
     ),
     *_formats(),
     *_databases(),
+    *_checksums(),
 ]
