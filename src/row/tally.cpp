@@ -104,17 +104,18 @@ std::string Tally::words(Reason reason) const {
 }
 
 std::vector<Remedy> Tally::best_remedies() const {
-  // Equal counts stay in their order, which has the plainest remedy first.
-  std::multimap<std::uint64_t, Vote, std::greater<>> votes;
+  // Equal counts go by reason, since which came first depends on the threads. Those of one reason stay in
+  // their order, which has the plainest remedy first.
+  std::multimap<std::pair<std::uint64_t, int>, Vote, std::greater<>> votes;
   for (const Vote& vote : votes_) {
     // A zone moves every cell of its column, so it has to fit nearly all that were seen.
     if (vote.remedy.option != Option::time_zone || vote.cells * 10 >= examined_ * 9) {
-      votes.emplace(vote.cells, vote);
+      votes.emplace(std::pair(vote.cells, -static_cast<int>(vote.reason)), vote);
     }
   }
   std::vector<Remedy> remedies;
   std::vector<Reason> served;
-  for (const auto& [count, vote] : votes) {
+  for (const auto& [rank, vote] : votes) {
     const bool is_new = vote.remedy.is_tolerance() || std::ranges::find(served, vote.reason) == served.end();
     if (remedies.empty() || (is_new && goes_with(vote.remedy, remedies.front()))) {
       remedies.push_back(vote.remedy);
