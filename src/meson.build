@@ -13,6 +13,7 @@ subdir('db')
 subdir('merge')
 subdir('report')
 subdir('compare')
+subdir('job')
 
 headers = include_directories('.', '../include')
 rowdiff_library = static_library('rowdiff', sources, include_directories: headers, dependencies: libraries)

@@ -37,6 +37,16 @@ class Deadline {
   std::jthread timer_;  // last, so that it ends before the rest
 };
 
+class Stopwatch {
+ public:
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
 // Returns false as soon as `stop` is requested.
 bool sleep_unless_stopped(std::chrono::nanoseconds time, const std::stop_token& stop);
 

@@ -96,6 +96,14 @@ void take_operands(const Command& command, const std::vector<std::string>& words
       operands.push_back(*word);
     }
   }
+  if (command.sources == 0) {
+    if (operands.empty()) {
+      throw Error("expected a job file", help_hint(command));
+    }
+    options.job.file = operands.front();
+    options.job.selection.assign(operands.begin() + 1, operands.end());
+    return;
+  }
   if (operands.size() != command.sources) {
     throw Error(fmt::format("expected {}, and got {}", counted(command.sources, "source"), operands.size()),
                 help_hint(command));

@@ -13,8 +13,19 @@ std::span<const Command> commands() {
        .options = kForCompare,
        .purpose = "compare two sources",
        .description = "Reports the rows that are only in A, only in B or changed, and says why they differ. "
-                      "The exit status is 0 for equal, 1 for different and 2 for trouble.",
+                      "The exit status is 0 for equal, 1 for different and 2 for trouble. Two databases with "
+                      "no table or query, or two folders, are compared table by table.",
        .run = run_compare},
+      {.name = "run",
+       .operands = "JOB.toml [NAME|TAG...]",
+       .sources = 0,
+       .options = kForRun,
+       .purpose = "run a file of checks",
+       .description =
+           "Runs the checks of a job file, or those with one of the names or tags. A check's settings "
+           "are the long options of a comparison. The exit status is 2 if any check failed to finish "
+           "or the mail failed, else 1 if any differs.",
+       .run = run_job_file},
       {.name = "dump",
        .operands = "SOURCE -o FILE.rdump",
        .options = kForDump,

@@ -2,12 +2,26 @@
 
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "compare/summary_file.h"
+#include "job/job_text.h"
 #include "report/summary_writer.h"
 #include "rowdiff/compare.h"
 
 namespace rowdiff {
 
 int run_compare(Options& options) {
+  if (compares_all_tables(options)) {
+    return run_all_tables(options);
+  }
+  try {
+    check_for_one_table(options);
+    if (!options.job.write_job.empty()) {
+      write_job(options, {});
+    }
+  } catch (const Error& mistake) {
+    record_failure(options, mistake, 0);
+    throw;
+  }
   OutputOptions& output = options.output;
   if (options.quiet) {
     output.format.clear();

@@ -6,6 +6,8 @@ cli_library = static_library(
   'dump_commands.cpp',
   'help.cpp',
   'inspect_command.cpp',
+  'job_commands.cpp',
+  'signals.cpp',
   'terminal.cpp',
   dependencies: [rowdiff_dep, dependency('CLI11')],
 )

@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "base/file.h"
 #include "base/words.h"
 #include "report/glyph.h"
 
@@ -112,6 +113,12 @@ void Terminal::say(std::string_view text) {
   const std::lock_guard lock(mutex_);
   erase();
   tell(fmt::format("rowdiff: {}\n", printable(text)));
+}
+
+void Terminal::print(std::string_view lines) {
+  const std::lock_guard lock(mutex_);
+  erase();
+  File::standard_output().write(lines);
 }
 
 void Terminal::draw() {

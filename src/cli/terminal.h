@@ -25,10 +25,14 @@ class Terminal final : public Observer {
   void detail(std::string_view text) override;
   void progress(const Progress& progress) override;
 
+  // To standard error, even with --quiet.
+  void say(std::string_view text);
+  // Whole lines, to standard output.
+  void print(std::string_view lines);
+
  private:
   using Clock = std::chrono::steady_clock;
 
-  void say(std::string_view text);
   void draw();
   void erase();
 

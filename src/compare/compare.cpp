@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
-
 #include "base/deadline.h"
 #include "base/parallel.h"
 #include "compare/comparison.h"
@@ -49,10 +47,7 @@ Summary compare_sides(const Options& options, std::array<OpenSide, 2> sides, con
 
 Summary conduct(const Options& options, const std::stop_token& stop,
                 const std::function<Summary(const Resources&)>& work) {
-  const auto start = std::chrono::steady_clock::now();
-  const auto seconds = [&] {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  };
+  const Stopwatch stopwatch;
   try {
     const std::unique_ptr<Destination> summary_file = open_summary_file(options);
     for (const std::string& output : options.output.files) {
@@ -60,14 +55,14 @@ Summary conduct(const Options& options, const std::stop_token& stop,
     }
     check_outputs(options.output);
     Summary summary = in_time(options.resources, stop, work);
-    summary.seconds = seconds();
+    summary.seconds = stopwatch.seconds();
     if (summary_file) {
       summary_file->write(summary_as_json(summary));
       summary_file->commit();
     }
     return summary;
   } catch (const std::exception& failure) {
-    record_failure(options, failure, seconds());
+    record_failure(options, failure, stopwatch.seconds());
     throw;
   }
 }

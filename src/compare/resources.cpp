@@ -19,10 +19,12 @@ std::string default_temp_dir() {
 
 }  // namespace
 
+std::uint64_t default_memory() { return usable_memory() / 4; }
+
 // Two thirds keep rows. The other third gathers runs while sorting; while merging, it holds the
 // current blocks of both sides, the batches under way and the rows of repeated keys.
 Resources share_out(const ResourceOptions& options) {
-  const std::size_t memory = std::max(kLeastMemory, options.memory ? *options.memory : usable_memory() / 4);
+  const std::size_t memory = std::max(kLeastMemory, options.memory ? *options.memory : default_memory());
   const std::size_t working = memory / 3;
   const auto threads = static_cast<unsigned>(
       std::clamp<std::size_t>(options.threads ? *options.threads : usable_cores(), 1, memory / (4 * kMiB)));

@@ -22,6 +22,9 @@ struct Resources {
   std::stop_token stop;  // from outside; the work then ends with an exception
 };
 
+// Without --memory.
+std::uint64_t default_memory();
+
 Resources share_out(const ResourceOptions& options);
 
 }  // namespace rowdiff

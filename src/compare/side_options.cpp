@@ -43,6 +43,8 @@ std::optional<std::string> environment(const char* name) {
   return value == nullptr ? std::nullopt : std::optional<std::string>(value);
 }
 
+}  // namespace
+
 void read_if_file(std::string& sql) {
   if (!sql.starts_with('@')) {
     return;
@@ -56,8 +58,6 @@ void read_if_file(std::string& sql) {
     throw Error(fmt::format("{}: is empty", path), "it should hold SQL");
   }
 }
-
-}  // namespace
 
 SideOptions options_of(const Options& options, Side side) {
   SideOptions own = side == Side::a ? options.a : options.b;
@@ -116,7 +116,7 @@ void check_applicable(const Options& options, std::span<const SourceForm> forms)
 }
 
 void check_not_input(const Options& options, const std::string& output) {
-  std::vector<std::string> inputs;
+  std::vector<std::string> inputs{options.job.file};
   for (const SideOptions* side : {&options.both, &options.a, &options.b}) {
     const std::vector<std::string> files =
         names_database(side->source) ? database_files(side->source) : std::vector{side->source};
@@ -127,6 +127,10 @@ void check_not_input(const Options& options, const std::string& output) {
       }
     }
   }
+  check_not_among(inputs, output);
+}
+
+void check_not_among(const std::vector<std::string>& inputs, const std::string& output) {
   if (output != "-" &&
       std::ranges::any_of(inputs, [&](const std::string& input) { return same_file(input, output); })) {
     throw Error(fmt::format("{}: is an input, and would be replaced", output),

@@ -13,6 +13,9 @@ namespace rowdiff {
 
 enum class SourceForm : std::uint8_t { text, dump, database };
 
+// Replaces `@FILE` by the SQL that the file holds.
+void read_if_file(std::string& sql);
+
 // The side's own options over the two-sided ones, with its password from the environment and `@FILE` read.
 SideOptions options_of(const Options& options, Side side);
 
@@ -21,6 +24,7 @@ void check_applicable(const Options& options, std::span<const SourceForm> forms)
 
 // Throws Error if writing `output` would replace anything that the sides are read from.
 void check_not_input(const Options& options, const std::string& output);
+void check_not_among(const std::vector<std::string>& inputs, const std::string& output);
 
 Error on_side(Side side, const Error& error);
 

@@ -6,19 +6,19 @@
 
 namespace rowdiff {
 
-bool is_chosen(const Options& options, const std::string& schema, const std::string& name) {
-  const auto matches = [&](const std::string& pattern) {
+bool names_table(const std::vector<std::string>& patterns, const std::string& schema,
+                 const std::string& name) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
     return matches_pattern(ascii_lower(pattern), ascii_lower(name)) ||
            matches_pattern(ascii_lower(pattern), ascii_lower(schema + '.' + name));
-  };
-  return (options.tables.empty() || std::ranges::any_of(options.tables, matches)) &&
-         std::ranges::none_of(options.exclude_tables, matches);
+  });
 }
 
 std::vector<NamedTable> chosen_tables(const OpenSide& database, const Options& options) {
   std::vector<NamedTable> chosen;
   for (const TableEntry& table : database.database->tables(database.options.schema)) {
-    if ((!table.view || !options.tables.empty()) && is_chosen(options, table.schema, table.name)) {
+    if ((options.tables.empty() ? !table.view : names_table(options.tables, table.schema, table.name)) &&
+        !names_table(options.exclude_tables, table.schema, table.name)) {
       chosen.push_back({.name = table.name, .table = table});
     }
   }

@@ -12,8 +12,9 @@ struct NamedTable {
   TableEntry table;
 };
 
-// Whether --tables and --exclude-tables let a table through, under its name or with its schema.
-bool is_chosen(const Options& options, const std::string& schema, const std::string& name);
+// Whether a pattern of --tables or --exclude-tables matches a table, under its name or with its schema.
+bool names_table(const std::vector<std::string>& patterns, const std::string& schema,
+                 const std::string& name);
 
 // The tables of a database that the options choose. Views count only where --tables names them.
 std::vector<NamedTable> chosen_tables(const OpenSide& database, const Options& options);

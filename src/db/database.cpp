@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "db/interrupt.h"
+#include "db/literal.h"
 #include "db/odbc/drivers.h"
 #include "db/pass.h"
 #include "db/sql_source.h"
@@ -158,6 +159,10 @@ class SqlDatabase final : public Database {
       }
       return relation;
     });
+  }
+
+  std::string quoted(std::string_view text) const override {
+    return text_literal(session_.dialect->syntax(), text);
   }
 
   std::shared_ptr<void> hold_snapshot() override {

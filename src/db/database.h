@@ -56,6 +56,9 @@ class Database {
   virtual std::unique_ptr<Source> open_table(const TableEntry& table, const std::string& where) = 0;
   virtual std::unique_ptr<Source> open_query(const std::string& sql, const std::string& where) = 0;
 
+  // Text as a literal of this engine.
+  virtual std::string quoted(std::string_view text) const = 0;
+
   // While the result lives, every source reads in one snapshot.
   virtual std::shared_ptr<void> hold_snapshot() = 0;
   // From now on, requesting `stop` cancels whatever the connection runs. It replaces the earlier token.

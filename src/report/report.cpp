@@ -10,6 +10,7 @@
 #include "base/sequencer.h"
 #include "report/destination.h"
 #include "report/formats.h"
+#include "rowdiff/error.h"
 
 namespace rowdiff {
 namespace {
@@ -172,6 +173,14 @@ class Report::ThreadWriter final : public SliceWriter {
 };
 
 void check_outputs(const OutputOptions& options) { targets_of(options); }
+
+bool names_format(const std::string& path) {
+  try {
+    return !targets_of({.files = {path}}).empty();
+  } catch (const Error&) {
+    return false;
+  }
+}
 
 Report::Report(const Pairing& pairing, const ReportSettings& settings)
     : outputs_(std::make_unique<Outputs>(pairing, settings)) {}

@@ -24,6 +24,9 @@ struct ReportSettings {
 // Throws Error for an unknown format or extension, or a file named twice. Opens nothing.
 void check_outputs(const OutputOptions& options);
 
+// Whether its extension is that of a format.
+bool names_format(const std::string& path);
+
 // Every output of one attempt at a comparison. Threads format their differences side by side, and the text
 // is put in order. Nothing appears before `finish`, so destroying a report takes its differences back.
 class Report {

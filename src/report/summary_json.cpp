@@ -1,49 +1,19 @@
-#include <fmt/core.h>
-
 #include <span>
 
-#include "report/json_text.h"
+#include "report/json_object.h"
 #include "report/summary_writer.h"
 
 namespace rowdiff {
 namespace {
 
-// Written by hand, because names need the same \udcXX escapes as JSONL.
-class Object {
- public:
-  Object& raw(std::string_view name, std::string_view json) {
-    members_ += fmt::format("{}{}:{}", members_.empty() ? "" : ",", json_string(name), json);
-    return *this;
-  }
-  Object& text(std::string_view name, std::string_view value) { return raw(name, json_string(value)); }
-  Object& text_if_any(std::string_view name, std::string_view value) {
-    return value.empty() ? *this : text(name, value);
-  }
-  Object& flag(std::string_view name, bool value) { return raw(name, value ? "true" : "false"); }
-  Object& count(std::string_view name, std::uint64_t value) { return raw(name, std::to_string(value)); }
-  Object& seconds(double value) { return raw("seconds", fmt::format("{:.3f}", value)); }
-  Object& list(std::string_view name, std::span<const std::string> items) {
-    std::string json;
-    for (const std::string& item : items) {
-      json += (json.empty() ? "" : ",") + json_string(item);
-    }
-    return raw(name, '[' + json + ']');
-  }
-
-  std::string json() const { return '{' + members_ + '}'; }
-
- private:
-  std::string members_;
-};
-
 std::string columns_as_json(std::span<const ColumnSummary> columns) {
-  Object all;
+  JsonObject all;
   for (const ColumnSummary& column : columns) {
-    Object causes;
+    JsonObject causes;
     for (const auto& [cause, count] : column.causes) {
       causes.count(cause, count);
     }
-    Object one;
+    JsonObject one;
     one.count("changed", column.changed).count("forgiven", column.forgiven).raw("causes", causes.json());
     if (column.examined < column.changed) {
       one.count("examined", column.examined);
@@ -59,7 +29,7 @@ std::string columns_as_json(std::span<const ColumnSummary> columns) {
 }  // namespace
 
 std::string summary_as_json(const Summary& summary) {
-  Object object;
+  JsonObject object;
   object.text("result", summary.result())
       .flag("passed", summary.passed)
       .list("key", summary.key)
@@ -88,7 +58,7 @@ std::string summary_as_json(const Summary& summary) {
       .count("written", summary.written)
       .flag("cut_by_limit", summary.cut_by_limit);
   if (const auto& mismatch = summary.key_mismatch) {
-    object.raw("key_mismatch", Object()
+    object.raw("key_mismatch", JsonObject()
                                    .text("key_a", mismatch->key_a)
                                    .text("key_b", mismatch->key_b)
                                    .text_if_any("explanation", mismatch->explanation)
@@ -99,7 +69,7 @@ std::string summary_as_json(const Summary& summary) {
 }
 
 std::string failure_as_json(std::string_view message, double seconds) {
-  return Object()
+  return JsonObject()
              .text("result", "error")
              .flag("passed", false)
              .text("error", message)

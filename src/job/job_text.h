@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "job/tables.h"
+
+namespace rowdiff {
+
+// The job file that does what the options do, without passwords. It is made from the sources and from what
+// `set_option` was given. With `tables` it has a check for each chosen one, otherwise one check. Paths are
+// made relative to `folder`, where the file is to lie, or absolute if that is empty. Throws Error for a
+// source that is a pipe.
+std::string job_text(const Options& options, const std::string& folder = {},
+                     std::span<const TablePair> tables = {});
+
+// Does what --write-job asks.
+void write_job(const Options& options, std::span<const TablePair> tables);
+
+}  // namespace rowdiff

@@ -1,0 +1,174 @@
+#include "job/run_job.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ctime>
+
+#include "base/deadline.h"
+#include "base/words.h"
+#include "compare/summary_file.h"
+#include "db/address.h"
+#include "job/job_options.h"
+#include "job/mail.h"
+#include "job/runner.h"
+#include "job/selection.h"
+#include "job/tables.h"
+#include "report/report.h"
+#include "row/duration.h"
+
+namespace rowdiff {
+namespace {
+
+const MailSettings* mail_of(const Job& job, const Options& run) {
+  return job.mail && !run.job.no_mail ? &*job.mail : nullptr;
+}
+
+void check_run(const Job& job, const Options& run) {
+  const MailSettings* const mail = mail_of(job, run);
+  const bool mail_needs_it = mail != nullptr && (mail->attach || mail->when == MailWhen::changed);
+  if (run.output.files.empty() && (run.job.failed || (mail_needs_it && !run.job.dry_run))) {
+    throw Error(fmt::format("{} needs the folder of reports", run.job.failed ? "--failed" : "[mail]"),
+                "add -o DIR");
+  }
+  if (!run.resources.timeout.empty()) {
+    parse_duration("--timeout", run.resources.timeout);
+  }
+}
+
+std::vector<std::string> inputs_of(const Job& job) {
+  std::vector<std::string> inputs = job.files;
+  for (const Check& check : job.checks) {
+    std::ranges::move(inputs_of(check.options), std::back_inserter(inputs));
+  }
+  return inputs;
+}
+
+// A file of a folder that is compared is an input too.
+void check_summary_file(const std::vector<std::string>& inputs, const std::string& path) {
+  check_not_among(inputs, path);
+  for (const std::string& input : inputs) {
+    if (std::error_code ignored; std::filesystem::is_directory(input, ignored) && names_table_file(path)) {
+      check_not_among({std::filesystem::path(input) / std::filesystem::path(path).filename()}, path);
+    }
+  }
+}
+
+void keep_failed(std::vector<const Check*>& selected, const std::vector<CheckRecord>& records) {
+  std::erase_if(selected, [&](const Check* check) {
+    return std::ranges::none_of(
+        records, [&](const CheckRecord& record) { return record.check == check->name && !record.passed; });
+  });
+  if (selected.empty()) {
+    throw Error("--failed selects no check",
+                records.empty() ? "the folder knows of no earlier run" : "all of them passed");
+  }
+}
+
+JobResult run_and_report(const Job& job, const Options& run, const std::vector<std::string>& inputs,
+                         Observer& observer, JobListener& listener, const std::stop_token& stop) {
+  const Stopwatch stopwatch;
+  check_run(job, run);
+  std::vector<const Check*> selected =
+      select_checks(job, run.job.selection, Variables(run.job.set), observer);
+  const std::string path = run.output.files.empty() ? "" : run.output.files.front();
+  const std::unique_ptr<ReportFolder> folder =
+      path.empty() ? nullptr : std::make_unique<ReportFolder>(path, inputs);
+  const std::unique_ptr<Destination> summary_file = open_summary_file(run);
+  if (run.job.failed) {
+    keep_failed(selected, read_history(path).checks);
+  }
+  JobResult result{.title = job.title,
+                   .noun = selected.front()->name.empty() ? "table" : "check",
+                   .started = std::time(nullptr)};
+  run_checks(job, selected, run, folder.get(), result, observer, listener, stop);
+  if (result.checks.empty()) {
+    throw Error("--failed selects no check", "the tables that did not pass are gone");
+  }
+  result.seconds = stopwatch.seconds();
+
+  const MailSettings* const mail = mail_of(job, run);
+  const bool owed = folder && folder->mail_owed();
+  const bool due = mail != nullptr && mail_is_due(*mail, result, owed);
+  if (folder) {
+    folder->publish(result, mail == nullptr ? owed : due);
+  }
+  try {
+    if (due) {
+      if (mail->obstacle) {
+        throw Error(fmt::format("the mail was not sent: {}", mail->obstacle->what()));
+      }
+      send(mail->server, compose_mail(*mail, result, path), stop);
+    }
+  } catch (const Error& error) {
+    result.mail_error = error;
+  }
+  if (due && folder && !result.mail_error) {
+    folder->note_mail_sent();
+  }
+  if (summary_file) {
+    summary_file->write(job_as_json(result));
+    summary_file->commit();
+  }
+  return result;
+}
+
+}  // namespace
+
+Job job_for_all_tables(const Options& options) {
+  check_for_all_tables(options);
+  const OutputOptions& output = options.output;
+  const bool one_folder =
+      output.files.empty() || (output.files.size() == 1 && !names_format(output.files.front()));
+  if (!one_folder || (!output.format.empty() && output.format != "text")) {
+    throw Error("no table was named, so every table is compared, and each has outputs of its own",
+                "give -o FOLDER for them, or choose one with --table");
+  }
+  Check check{.options = options};
+  check.options.output = {.limit = output.limit, .verbatim = output.verbatim};
+  check_values(check.options);
+  const auto name = [](const std::string& source) {
+    return names_database(source) ? db::parse_address(source, std::nullopt).name : source;
+  };
+  return {.title = fmt::format("{} and {}", name(options.a.source), name(options.b.source)),
+          .checks = {check}};
+}
+
+JobResult run_job(const Job& job, const Options& run, Observer& observer, JobListener& listener,
+                  const std::stop_token& stop) {
+  const Stopwatch stopwatch;
+  const std::vector<std::string> inputs = inputs_of(job);
+  check_summary_file(inputs, run.output.summary);
+  try {
+    return run_and_report(job, run, inputs, observer, listener, stop);
+  } catch (const std::exception& failure) {
+    record_failure(run, failure, stopwatch.seconds());
+    throw;
+  }
+}
+
+std::string dry_run(const Job& job, const Options& run, Observer& observer) {
+  check_run(job, run);
+  const Variables variables(run.job.set);
+  std::vector<const Check*> selected = select_checks(job, run.job.selection, variables, observer);
+  if (run.job.failed) {
+    keep_failed(selected, read_history(run.output.files.front()).checks);
+  }
+  std::string text;
+  for (const Check* check : selected) {
+    if (check->obstacle) {
+      throw Error(*check->obstacle);
+    }
+    text += plan_in_words(*check, variables);
+  }
+  if (const MailSettings* const mail = mail_of(job, run)) {
+    if (mail->obstacle) {
+      throw Error(*mail->obstacle);
+    }
+    text += fmt::format("mail through {} to {}\n", mail->server.url,
+                        counted(mail->to.size() + mail->cc.size() + mail->bcc.size(), "recipient"));
+  }
+  return text;
+}
+
+}  // namespace rowdiff
