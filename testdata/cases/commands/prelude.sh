@@ -28,3 +28,18 @@ member() {
 # A pair with one row of each kind.
 printf '%s\n' id,fruit,kg 1,apple,3 2,fig,0.5 3,lime,2 >a.csv
 printf '%s\n' id,fruit,kg 1,apple,3 2,fig,0.75 4,plum, >b.csv
+
+# rows SQL: prints the rows of a query on $DB, sorted.
+rows() {
+  rowdiff dump "$DB" --query "$1" -o - -q | rowdiff cat - | tail -n +2
+}
+
+# Writes job.toml from standard input. Both sides are $DB if there is one, else a.csv and b.csv.
+job() {
+  if [[ -n $DB ]]; then
+    printf '%s\n' 'sources.db.url-env = "DB"' 'defaults = { a = "db", b = "db" }'
+  else
+    printf '%s\n' '# Two files' 'defaults = { a = "a.csv", b = "b.csv", key = "id" }'
+  fi >job.toml
+  cat >>job.toml
+}
