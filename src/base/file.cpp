@@ -89,9 +89,13 @@ File File::open(const std::string& path) {
   const bool standard = path == "-";
   std::string name = standard ? "standard input" : path;
   const int descriptor =
-      standard ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+      standard ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0) {
     fail(name, "open");
+  }
+  // A named pipe was opened without waiting for its writer. Reading waits, and that can be stopped.
+  if (!standard) {
+    ::fcntl(descriptor, F_SETFL, 0);
   }
   // A larger pipe wakes both ends less often. Anything but a pipe refuses, which is fine.
   constexpr int kPipeBytes = 1 << 20;

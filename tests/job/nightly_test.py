@@ -222,4 +222,5 @@ class Mails(JobTest):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    # The server warns of the unsafe settings that it is given on purpose.
+    unittest.main(warnings="ignore")
