@@ -85,8 +85,8 @@ void assign_keys(Relation& relation, const std::vector<IndexPart>& parts) {
       relation.keys.push_back(std::move(key));
     }
   }
-  std::ranges::stable_sort(relation.keys, {}, [&](const UniqueKey& key) {
-    return std::tuple(key.index != primary, key.columns.size(), key.columns);
+  std::ranges::sort(relation.keys, {}, [&](const UniqueKey& key) {
+    return std::tuple(key.index != primary, key.columns.size(), key.columns, !key.ordered);
   });
 }
 

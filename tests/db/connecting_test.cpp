@@ -82,8 +82,9 @@ TEST_CASE("a password with awkward characters works and is never shown") {
       INFO(database.source(), " ", odbc);
       const std::string plain = with_user(database.source(), user);
       for (ConnectSettings settings :
-           {ConnectSettings{.source = with_user(plain, user + ":" + encoded), .password = "unused"},
-            ConnectSettings{.source = plain + "?password=" + encoded},
+           {ConnectSettings{.source = with_user(plain, fmt::format("{}:{}", user, encoded)),
+                            .password = "unused"},
+            ConnectSettings{.source = fmt::format("{}?password={}", plain, encoded)},
             ConnectSettings{.source = plain, .password = password}}) {
         settings.odbc_only = odbc;
         const Client client(settings);
@@ -106,7 +107,7 @@ TEST_CASE("a database's name cannot add settings to a connection string") {
   const ScratchDatabase postgresql(Engine::postgresql);
   const ScratchDatabase mariadb(Engine::mariadb);
   const std::string suffix = std::to_string(::getpid());
-  postgresql.execute(fmt::format("create database \"d;Port}} '\\{}\"", suffix));
+  postgresql.execute(fmt::format(R"(create database "d;Port}} '\{}")", suffix));
   mariadb.execute(fmt::format("create database `d;Port}} '\\{}`", suffix));
   for (const auto& [database, query] :
        {std::pair{&postgresql, "select current_database()"}, {&mariadb, "select database()"}}) {

@@ -92,7 +92,7 @@ TEST_CASE("PostgreSQL's values arrive exactly, whatever the database's settings"
        {"timetz", "other", same({"01:02:03.000004+05:30"})},
        {"interval", "other", same({"1 year 2 mons -3 days +04:05:06.789012"})},
        {"uuid", "uuid", same({"a0b1c2d3-e4f5-4a6b-8c7d-9e0f1a2b3c4d"})},
-       {"json", "json", same({"{\"b\":1,  \"a\":2}", "null"})},
+       {"json", "json", same({R"({"b":1,  "a":2})", "null"})},
        {"jsonb", "json", same({"[1.10]"})},
        {"int[]", "other", same({"{1,NULL}"})},
        {"mood", "other", same({"sad"})},
@@ -172,7 +172,7 @@ TEST_CASE("MariaDB's values arrive exactly") {
         same({"0000-00-00 00:00:00.000", "2024-01-01 00:00:00.000", "2024-01-01 01:02:03.450"})},
        {"timestamp(6) null", "instant", {{"'2024-01-01 03:00:00.000001'", "2024-01-01 00:00:00.000001"}}},
        {"uuid", "uuid", same({"a0b1c2d3-e4f5-4a6b-8c7d-9e0f1a2b3c4d"})},
-       {"json", "json", same({"{\"b\":1,  \"a\":2}"})},
+       {"json", "json", same({R"({"b":1,  "a":2})"})},
        {"enum('a','it''s')", "other", same({"it's"})},
        {"set('a','b')", "other", same({"a,b", ""})},
        {"inet6", "other", same({"2001:db8::1"})}});

@@ -95,6 +95,6 @@ std::size_t occurrences(std::string_view text, std::string_view part);
 
 #define CHECK_HOLDS(text, part)                                                                \
   do {                                                                                         \
-    const std::string whole = text;                                                            \
+    const std::string& whole = text;                                                           \
     CHECK_MESSAGE(whole.find(part) != std::string::npos, whole, " lacks ", std::string(part)); \
   } while (false)

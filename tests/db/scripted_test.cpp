@@ -17,8 +17,8 @@ using namespace std::string_literals;
 
 // Lists the scripted driver under the vendors' names, and no other.
 void install(Script& script) {
-  static const ScratchFolder kFolder;
-  static UseScript* const kUseScript = [] {
+  static const ScratchFolder folder;
+  static UseScript* const use_script = [] {
     const std::string library = build_path("tests/db/libscripted_driver.so");
     std::string drivers;
     for (const auto& [name, file] : {std::pair{"ODBC Driver 17 for SQL Server", "libmsodbcsql-17.so"},
@@ -27,15 +27,15 @@ void install(Script& script) {
                                      {"Oracle 23", "libsqora.so.23.1"},
                                      {"Db2", "libdb2o.so"},
                                      {"Other", "libother.so"}}) {
-      std::filesystem::create_symlink(library, kFolder.path(file));
-      drivers += fmt::format("[{}]\nDriver={}\n", name, kFolder.path(file));
+      std::filesystem::create_symlink(library, folder.path(file));
+      drivers += fmt::format("[{}]\nDriver={}\n", name, folder.path(file));
     }
-    kFolder.write("odbcinst.ini", drivers);
-    kFolder.write("odbc.ini", "[legacy]\nDriver=FreeTDS\n");
-    ::setenv("ODBCSYSINI", kFolder.path().c_str(), 1);
+    folder.write("odbcinst.ini", drivers);
+    folder.write("odbc.ini", "[legacy]\nDriver=FreeTDS\n");
+    ::setenv("ODBCSYSINI", folder.path().c_str(), 1);
     return reinterpret_cast<UseScript*>(::dlsym(::dlopen(library.c_str(), RTLD_NOW), "use_script"));
   }();
-  kUseScript(&script);
+  use_script(&script);
 }
 
 Answer text_answer(const std::string& start, const std::vector<ScriptedRow>& rows) {

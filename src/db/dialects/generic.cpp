@@ -117,7 +117,7 @@ Relation GenericDialect::describe_table(const TableEntry& table) {
   }
   std::vector<TextRow> key = odbc_.primary_key(table.schema, table.name);
   keep_current_catalog(key, odbc_);
-  std::ranges::stable_sort(key, {}, [](const TextRow& row) { return count_in(row.at(kKeyPlace)); });
+  std::ranges::sort(key, {}, [](const TextRow& row) { return count_in(row.at(kKeyPlace)); });
   std::vector<IndexPart> parts;
   parts.reserve(key.size());
   for (const TextRow& row : key) {

@@ -31,7 +31,7 @@ std::string_view take(std::string_view& rest, std::size_t size) {
   if (size > rest.size()) [[unlikely]] {
     throw Error("the server sent a row that is cut short");
   }
-  const std::string_view bytes(rest.data(), size);
+  const std::string_view bytes = rest.substr(0, size);
   rest.remove_prefix(size);
   return bytes;
 }

@@ -56,8 +56,10 @@ void Handle::fail(std::string_view column) const {
   if (found.empty()) {
     throw_sql_error("HY000", "the driver failed without saying why", column);
   }
-  // Warnings, of class 01, go last.
-  std::ranges::stable_partition(found, [](const Diagnostic& one) { return !one.sqlstate.starts_with("01"); });
+  // Class 01 is a warning.
+  const auto error =
+      std::ranges::find_if(found, [](const Diagnostic& one) { return !one.sqlstate.starts_with("01"); });
+  std::ranges::rotate(found, error);
   std::vector<std::string> messages;
   for (const Diagnostic& one : found) {
     if (std::ranges::count(messages, one.message) == 0) {
