@@ -137,7 +137,7 @@ std::string ChecksumSide::condition(const Region& region) const {
       ends.push_back(range.last + 1);
     }
   }
-  return sql_->place_among(position_, ends) + " % 2 = 1";
+  return sql_->in_odd_place(position_, ends);
 }
 
 std::string ChecksumSide::clauses(std::string condition) const {

@@ -62,6 +62,10 @@ class ChecksumSql {
   virtual std::string as_bigint(const std::string& integer) const = 0;
   // How many of the ascending bounds are at most `integer`.
   virtual std::string place_among(const std::string& integer, std::span<const std::int64_t> bounds) const = 0;
+  // A condition: `place_among` is odd.
+  virtual std::string in_odd_place(const std::string& integer, std::span<const std::int64_t> bounds) const {
+    return place_among(integer, bounds) + " % 2 = 1";
+  }
   // From 0 to 1, anew for each row.
   virtual std::string random() const = 0;
 

@@ -181,6 +181,23 @@ TEST_CASE("one changed row in a large table costs few rows, with or without --so
   });
 }
 
+TEST_CASE("queries that a server cannot merge with a condition") {
+  for_each_pairing([](Engine engine_a, Engine engine_b) {
+    const Table a(engine_a, "x int", "(1, 1)");
+    const Table b(engine_b, "x int", "(1, 2)");
+    for (const std::string query :
+         {"select * from t union select 0, 0", "select id, sum(x) as x from t group by id",
+          "select * from t order by id limit 200", "with c as (select distinct * from t) select * from c",
+          "select id, x, row_number() over (partition by id) as n from t"}) {
+      for (const char* path : {"--odbc", "--threads=1"}) {
+        const Answer answer = compare_both_ways(a, b, {"--query=" + query, "--key=id", path});
+        CHECK(answer.by_checksums());
+        CHECK(answer.count("changed") == 1);
+      }
+    }
+  });
+}
+
 TEST_CASE("the merge method takes over, and says why") {
   const Table a(kPostgresql, "x timestamp, s text", "(1, '2024-01-10', 'a')");
   const Table b(kMariadb, "x datetime, s text", "(1, '2024-01-10', 'a')");

@@ -40,6 +40,12 @@ class MariadbChecksums final : public ChecksumSql {
     return fmt::format("INTERVAL({},{})", integer, fmt::join(bounds, ","));
   }
 
+  // MariaDB gets INTERVAL wrong when it pushes a condition into a union or a grouped query. It leaves one
+  // with RAND() where it is.
+  std::string in_odd_place(const std::string& integer, std::span<const std::int64_t> bounds) const override {
+    return ChecksumSql::in_odd_place(integer, bounds) + " + 0 * RAND()";
+  }
+
   std::string random() const override { return "RAND()"; }
 
   std::string each_row(const std::string& position, const std::string& hash,

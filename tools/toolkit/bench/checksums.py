@@ -17,8 +17,8 @@ MERGE = "the merge method"
 FETCHED = "rows fetched a side"
 
 FAR = Link(bits_per_second=100e6, round_trip=0.020)
-# Of each kind, on average. That makes 10 differences in all at the full size.
-DIFFERENCES = 3
+# Of each kind, on average. With the generator's seed that is 10 in all at the full size.
+DIFFERENCES = 2.4
 
 
 def _orders(arena: Arena, rows: int, a: type[Server], b: type[Server]) -> tuple[dict[str, Table], Counts]:
