@@ -8,6 +8,7 @@
 #include "base/words.h"
 #include "compare/method.h"
 #include "compare/ordered_reading.h"
+#include "compare/repair.h"
 #include "merge/listener.h"
 #include "merge/merge.h"
 #include "report/report.h"
@@ -119,12 +120,14 @@ Summary Comparison::run(const PassRole& role) {
     return summary;
   }
 
-  const ReportSettings settings{.output = role.writes ? options_.output : OutputOptions(),
-                                .kinds = pass_rule_.kinds(),
-                                .at_once = options_.resources.sorted,
-                                .temp_dir = resources_.temp_dir,
-                                .threads = resources_.threads,
-                                .batch_bytes = resources_.batch_bytes};
+  const ReportSettings settings{
+      .output = role.writes ? options_.output : OutputOptions(),
+      .kinds = pass_rule_.kinds(),
+      .at_once = options_.resources.sorted,
+      .temp_dir = resources_.temp_dir,
+      .threads = resources_.threads,
+      .batch_bytes = resources_.batch_bytes,
+      .repair = role.writes ? plan_repair(options_, sides_, columns_, observer_) : nullptr};
   std::optional<Report> report(std::in_place, columns_.pairing, settings);
   std::array sources{sides_[0].source.get(), sides_[1].source.get()};
   OrderedReading::Settings order{.sort = options_.resources.sort, .sorted = options_.resources.sorted};

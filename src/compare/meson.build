@@ -16,6 +16,7 @@ sources += files(
   'ordered_reading.cpp',
   'pair_columns.cpp',
   'pass_rule.cpp',
+  'repair.cpp',
   'resources.cpp',
   'side_options.cpp',
   'stage.cpp',

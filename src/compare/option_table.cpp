@@ -178,15 +178,16 @@ constexpr auto kOutput = std::to_array<OptionSpec>({
      .letter = 'f',
      .value_name = "FORMAT",
      .help = "Of standard output: text (the default on a terminal), csv (the default elsewhere), cells, "
-             "jsonl or html.",
+             "jsonl, html, or sql for a script that makes B's rows equal to A's.",
      .set = [](Options& to, Text value) { to.output.format = value; }},
     {.name = "output",
      .letter = 'o',
      .arity = Arity::repeated,
      .value_name = "FILE",
-     .help = "Write a file, in the format of its extension: .csv, .cells.csv, .jsonl, .html or .txt, then "
-             "optionally .gz or .zst. Repeatable. Standard output is then used only with --format. For whole "
-             "databases or folders, a folder for the reports.",
+     .help =
+         "Write a file, in the format of its extension: .csv, .cells.csv, .jsonl, .html, .sql or .txt, then "
+         "optionally .gz or .zst. Repeatable. Standard output is then used only with --format. For whole "
+         "databases or folders, a folder for the reports.",
      .set = [](Options& to, Text value) { to.output.files.push_back(value); }},
     {.name = "output",
      .letter = 'o',

@@ -83,7 +83,6 @@ std::optional<Moment> time_in(std::string_view text, Kind kind, Engine engine) {
   constexpr std::int64_t kYear294277 = 9'224'318'016'000;
   constexpr std::int64_t kYear5874898 = 185'331'706'992'000;
   constexpr std::int64_t kMariadbHours = 839;
-  constexpr std::size_t kMicroseconds = 6;
   const bool postgresql = engine == Engine::postgresql;
   const std::optional<Moment> time = kind == Kind::time ? read_span(text) : read_moment(text);
   if (!time || (kind == Kind::date && (time->seconds % kSecondsPerDay != 0 || !time->fraction.empty()))) {
@@ -105,7 +104,7 @@ std::optional<Moment> time_in(std::string_view text, Kind kind, Engine engine) {
   } else {
     reached = time->seconds >= kYearOne && time->seconds < kYear10000;
   }
-  return reached && time->fraction.size() <= kMicroseconds ? time : std::nullopt;
+  return reached && std::ssize(time->fraction) <= kMostSecondDecimals ? time : std::nullopt;
 }
 
 }  // namespace
@@ -123,7 +122,7 @@ ColumnLiteral::ColumnLiteral(const Syntax& syntax, const SqlColumn& column)
     const std::string charset = column.collation.substr(0, column.collation.find('_'));
     repertoire_ = repertoire_of(charset);
     if (repertoire_ == Repertoire::unknown) {
-      conversion_ = fmt::format(" USING {}) COLLATE {}", charset, column.collation);
+      conversion_ = fmt::format(" USING {}) COLLATE `{}`", charset, column.collation);
     }
   } else {
     repertoire_ = Repertoire::bytes;

@@ -13,6 +13,8 @@
 // that speaks UTF-8, and in MariaDB one whose time zone is UTC, as ours are.
 namespace rowdiff::db {
 
+constexpr std::int64_t kMostSecondDecimals = 6;  // in PostgreSQL and MariaDB
+
 enum class Spelled : std::uint8_t {
   exactly,
   not_of_type,  // no row holds this value in this column
@@ -35,6 +37,8 @@ class ColumnLiteral {
   // Declared sizes are not checked. Only the server can read a value of `Kind::other`, and may raise an
   // error.
   Spelled append(const Cell& cell, Buffer& out) const;
+
+  Repertoire repertoire() const { return repertoire_; }
 
  private:
   Spelled append_value(const Cell& cell, Buffer& out) const;

@@ -31,3 +31,4 @@ sources += files(
   'table_lookup.cpp',
 )
 subdir('lanes')
+subdir('writing')

@@ -25,6 +25,7 @@ constexpr std::array kFormats = {
     Format{.name = "csv", .extension = ".csv", .make_writer = csv_writer},
     Format{.name = "jsonl", .extension = ".jsonl", .make_writer = jsonl_writer},
     Format{.name = "html", .extension = ".html", .make_writer = html_writer},
+    Format{.name = "sql", .extension = ".sql", .make_writer = sql_writer},
 };
 
 std::string all(std::string_view Format::* part) {

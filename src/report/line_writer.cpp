@@ -20,8 +20,6 @@ class LineDraft final : public Draft {
       sink_.write(lines_.view().substr(0, ends_[count - 1]));
     }
     ends_.clear();
-    // Drafts go round, so in time each would keep the memory of a huge row.
-    constexpr std::size_t kMostBytesKept = std::size_t{16} << 20;
     if (lines_.size() > kMostBytesKept) {
       lines_ = {};
     }

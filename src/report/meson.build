@@ -22,3 +22,4 @@ sources += files(
 )
 
 subdir('html')
+subdir('sql')

@@ -34,7 +34,8 @@ Output open_output(const Target& target, const Columns& columns, const ReportSet
       .temp_dir = settings.temp_dir,
       .verbatim = settings.output.verbatim,
       .colour = standard && settings.output.colour,
-      .at_once = standard && settings.at_once};
+      .at_once = standard && settings.at_once,
+      .repair = settings.repair.get()};
   if (winsize terminal{};
       standard && ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &terminal) == 0 && terminal.ws_col > 0) {
     setup.line_width = terminal.ws_col;

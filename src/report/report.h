@@ -12,6 +12,8 @@
 
 namespace rowdiff {
 
+struct RepairPlan;
+
 struct ReportSettings {
   OutputOptions output;
   std::array<bool, 3> kinds{true, true, true};  // by DiffKind, whether it is written
@@ -19,6 +21,7 @@ struct ReportSettings {
   std::string temp_dir;
   unsigned threads = 1;
   std::size_t batch_bytes = std::size_t{1} << 18;  // formatted text held per thread and output, roughly
+  std::shared_ptr<const RepairPlan> repair;        // for an output in SQL
 };
 
 // Throws Error for an unknown format or extension, or a file named twice. Opens nothing.

@@ -12,6 +12,8 @@
 
 namespace rowdiff {
 
+struct RepairPlan;
+
 // What one thread has made of consecutive differences of a slice, for one output. It is filled on a merge
 // thread and delivered in key order, one draft at a time; then it is filled again with later differences.
 class Draft {
@@ -26,6 +28,9 @@ class Draft {
   // both sides in earlier slices.
   virtual void deliver(std::size_t count, std::uint64_t slice_start) = 0;
 };
+
+// Drafts go round, so in time each would keep the memory of a huge row.
+constexpr std::size_t kMostBytesKept = std::size_t{16} << 20;
 
 // One format, written to one output.
 class Writer {
@@ -45,7 +50,8 @@ struct WriterSetup {
   std::string temp_dir;
   bool verbatim = false;
   bool colour = false;
-  bool at_once = false;          // somebody reads the sink as it is written
+  bool at_once = false;  // somebody reads the sink as it is written
+  const RepairPlan* repair = nullptr;
   std::size_t line_width = 120;  // that text should fit
 };
 
@@ -55,5 +61,6 @@ std::unique_ptr<Writer> jsonl_writer(const WriterSetup& setup);
 std::unique_ptr<Writer> key_writer(const WriterSetup& setup);  // for the history of a job
 std::unique_ptr<Writer> text_writer(const WriterSetup& setup);
 std::unique_ptr<Writer> html_writer(const WriterSetup& setup);
+std::unique_ptr<Writer> sql_writer(const WriterSetup& setup);
 
 }  // namespace rowdiff

@@ -27,6 +27,24 @@ std::optional<Moment> wall_clock(const Zone& zone, const Moment& instant) {
   return std::nullopt;
 }
 
+// Half away from zero. The result points into `digits`.
+Number rounded(const Number& number, std::int64_t decimals, std::string& digits) {
+  const std::int64_t kept = std::min(number.point + decimals, number.size());
+  digits = "0";  // takes a carry
+  for (std::int64_t i = 0; i < kept; ++i) {
+    digits += static_cast<char>('0' + number.digit(i));
+  }
+  if (number.digit(kept) >= 5) {
+    digits.erase(digits.find_last_not_of('9') + 1);
+    ++digits.back();
+  }
+  digits.erase(digits.find_last_not_of('0') + 1);
+  Number result = Number::fraction(digits);
+  result.point += digits.empty() ? 0 : number.point + 1;
+  result.negative = number.negative && !digits.empty();
+  return result;
+}
+
 // Whether a column of numeric affinity would make a number of it.
 bool is_number_to_sqlite(std::string_view text) {
   constexpr std::string_view kSpaces = " \t\n\v\f\r";
@@ -38,7 +56,8 @@ bool is_number_to_sqlite(std::string_view text) {
 // Proposes cells, the most natural first. The rule alone decides whether one is equal.
 class Search {
  public:
-  Search(const CellRule& rule, Side from, const Cell& cell, Buffer& store)
+  Search(const CellRule& rule, Side from, const Cell& cell, Buffer& store,
+         std::optional<std::int64_t> decimals)
       : rule_(rule),
         terms_(rule.terms()),
         from_(from),
@@ -46,7 +65,8 @@ class Search {
         target_(terms_.of(opposite(from))),
         kind_(source_.kind_of(cell.tag)),
         cell_(cell),
-        store_(store) {}
+        store_(store),
+        decimals_(decimals) {}
 
   std::optional<Cell> run() {
     // A value is altered by an option only where it has no exact counterpart.
@@ -160,7 +180,7 @@ class Search {
       case Kind::float32:
       case Kind::float64: return type == Type::number && append_number(value.number(), kind);
       case Kind::binary: store_.append(value.bytes()); return type == Type::binary || type == Type::uuid;
-      case Kind::time: append_span(value.moment(), store_); return type == Type::span;
+      case Kind::time: append_span(rounded_time(value.moment()), store_); return type == Type::span;
       case Kind::uuid:
         if (type == Type::uuid) {
           append_uuid(value.bytes(), store_);
@@ -186,7 +206,8 @@ class Search {
     if (is_float(kind)) {
       return append_nearest_float(number, kind, store_);
     }
-    return (kind != Kind::integer || number.whole()) && append_plain(number, store_);
+    const Number kept = decimals_ ? rounded(number, *decimals_, digits_) : number;
+    return (kind != Kind::integer || kept.whole()) && append_plain(kept, store_);
   }
 
   bool append_time(const Moment& moment, Kind kind) {
@@ -206,8 +227,18 @@ class Search {
     if (!moved || moved->rank == Moment::Rank::skipped) {
       return false;
     }
-    append_moment(*moved, kind == Kind::instant ? Clock::utc : Clock::wall, store_);
+    append_moment(rounded_time(*moved), kind == Kind::instant ? Clock::utc : Clock::wall, store_);
     return true;
+  }
+
+  Moment rounded_time(Moment time) {
+    if (decimals_) {
+      const Number part = rounded(Number::fraction(time.fraction), *decimals_, digits_);
+      time.seconds += part == kOne ? 1 : 0;
+      digits_ = part == kOne ? "" : std::string(-part.point, '0').append(part.head);
+      time.fraction = digits_;
+    }
+    return time;
   }
 
   // Even an empty cell is to be padded.
@@ -221,19 +252,22 @@ class Search {
   Kind kind_;  // of the cell
   const Cell& cell_;
   Buffer& store_;
+  std::optional<std::int64_t> decimals_;
+  std::string digits_;  // of what was rounded
   Cell found_;
 };
 
 }  // namespace
 
-std::optional<Cell> counterpart(const CellRule& rule, Side from, const Cell& cell, Buffer& store) {
+std::optional<Cell> counterpart(const CellRule& rule, Side from, const Cell& cell, Buffer& store,
+                                std::optional<std::int64_t> decimals) {
   const Terms& terms = rule.terms();
   const bool alike = terms.a.kind == terms.b.kind && rule.same_bytes_are_equal() &&
                      (terms.a.kind != Kind::dynamic || terms.a.affinity == terms.b.affinity);
-  if (cell.null() || alike) {
+  if (cell.null() || (alike && !decimals)) {
     return cell;
   }
-  return Search(rule, from, cell, store).run();
+  return Search(rule, from, cell, store, decimals).run();
 }
 
 }  // namespace rowdiff

@@ -11,6 +11,8 @@ namespace rowdiff {
 // `from`: in that side's kind, zone and spelling, and in SQLite with the storage class that its column would
 // give it. Nothing if no value of that kind is equal. The result is padded, and may point into `cell` or
 // `store`.
-std::optional<Cell> counterpart(const CellRule& rule, Side from, const Cell& cell, Buffer& store);
+// With `decimals`, an exact number or a time is first rounded to that many, which a tolerance may forgive.
+std::optional<Cell> counterpart(const CellRule& rule, Side from, const Cell& cell, Buffer& store,
+                                std::optional<std::int64_t> decimals = std::nullopt);
 
 }  // namespace rowdiff

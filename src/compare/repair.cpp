@@ -1,0 +1,46 @@
+#include "compare/repair.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/words.h"
+#include "report/formats.h"
+#include "report/sql/repair_plan.h"
+
+namespace rowdiff {
+
+std::shared_ptr<const RepairPlan> plan_repair(const Options& options, const std::array<OpenSide, 2>& sides,
+                                              const ColumnPlan& columns, Observer& observer) {
+  if (std::ranges::count(targets_of(options.output), &sql_writer, &Target::make_writer) == 0) {
+    return nullptr;
+  }
+  if (options.aggregates) {
+    throw refusal("--aggregates compares no rows");
+  }
+  auto* const a = dynamic_cast<SqlSource*>(sides[0].source.get());
+  auto* const b = dynamic_cast<SqlSource*>(sides[1].source.get());
+  if (b == nullptr) {
+    throw refusal("B is a file, and a script changes a database's table",
+                  "B is the second side, the one that is to become like the first");
+  }
+  if (!sides[1].table) {
+    throw refusal("B is a query, and a script changes a table",
+                  "name it with --table-b, and filter with --where");
+  }
+  if ((a == nullptr ? "" : a->relation().where) != b->relation().where) {
+    throw refusal("the sides' filters differ, so a row that one side lacks may only be filtered out",
+                  "give one --where for both sides");
+  }
+  if (!columns.unpaired[0].empty()) {
+    throw refusal(fmt::format("B has no column for A's {}", listed(columns.unpaired[0])),
+                  "pair it with --map, or leave it out with --ignore");
+  }
+  auto plan = std::make_shared<const RepairPlan>(columns.pairing, a, *b, *sides[1].table);
+  if (plan->table.has_triggers) {
+    observer.notice("B's table has triggers, which the script will fire");
+  }
+  return plan;
+}
+
+}  // namespace rowdiff

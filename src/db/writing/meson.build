@@ -1,0 +1,1 @@
+sources += files('capacity.cpp', 'mariadb.cpp', 'postgresql.cpp', 'sqlite.cpp', 'writable_table.cpp')
