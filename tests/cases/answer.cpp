@@ -13,12 +13,6 @@ namespace {
 
 namespace json = boost::json;
 
-void expect(bool holds, const std::string& otherwise) {
-  if (!holds) {
-    throw std::runtime_error(otherwise);
-  }
-}
-
 // Bytes that are not UTF-8 come as lone surrogates, which Boost refuses; here they read as "%e9".
 json::value parse(std::string text) {
   for (std::size_t at = 0; (at = text.find("\\udc", at)) != std::string::npos;) {
@@ -91,6 +85,12 @@ json::object implied_summary(const ComparisonCase& expected, bool swapped) {
 }
 
 }  // namespace
+
+void expect(bool holds, const std::string& otherwise) {
+  if (!holds) {
+    throw std::runtime_error(otherwise);
+  }
+}
 
 std::string check_answer(const Trial& trial, const ComparisonCase& expected) {
   trial.folder->write("summary.json", "");

@@ -138,6 +138,20 @@ CommandCase parse_command(Fields fields) {
   return parsed;
 }
 
+RepairCase parse_repair(Fields fields) {
+  RepairCase parsed{.name = fields.place(),
+                    .a = parse_side(fields, "a"),
+                    .b = parse_side(fields, "b"),
+                    .options = fields.words("options"),
+                    .refusal = fields.text("refusal"),
+                    .holds = fields.list("holds"),
+                    .before = fields.text("before"),
+                    .query = fields.text("query"),
+                    .result = fields.text("result")};
+  fields.finish();
+  return parsed;
+}
+
 template <typename Case>
 std::vector<Case> load(const std::string& folder, Case (*parse)(Fields)) {
   using std::filesystem::directory_iterator;
@@ -161,5 +175,7 @@ std::vector<Case> load(const std::string& folder, Case (*parse)(Fields)) {
 std::vector<ComparisonCase> load_comparisons() { return load("comparisons", parse_comparison); }
 
 std::vector<CommandCase> load_commands() { return load("commands", parse_command); }
+
+std::vector<RepairCase> load_repairs() { return load("repairs", parse_repair); }
 
 }  // namespace rowdiff::test

@@ -45,8 +45,22 @@ struct CommandCase {
   Words no_messages;
 };
 
-// Both throw on a field that they do not know.
+// Two tables, and what a script that repairs the second must be and do.
+struct RepairCase {
+  std::string name;
+  CaseSide a;
+  CaseSide b;
+  Words options;
+  std::string refusal;
+  Words holds;
+  std::string before;
+  std::string query;
+  std::string result;
+};
+
+// All throw on a field that they do not know.
 std::vector<ComparisonCase> load_comparisons();
 std::vector<CommandCase> load_commands();
+std::vector<RepairCase> load_repairs();
 
 }  // namespace rowdiff::test

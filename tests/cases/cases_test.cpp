@@ -13,6 +13,7 @@
 #include "cases/answer.h"
 #include "cases/case_files.h"
 #include "cases/modes.h"
+#include "cases/repair.h"
 
 namespace rowdiff::test {
 namespace {
@@ -93,13 +94,38 @@ void run_modes(const Trial& plain, const ComparisonCase& expected, Verdict& verd
   }
 }
 
-void run_case(const ComparisonCase& expected, Verdict& verdict) {
+template <typename Check>
+void run_repair(const Trial& trial, Verdict& verdict, Check check) {
+  ++verdict.runs;
+  try {
+    check();
+  } catch (const std::exception& error) {
+    verdict.faults.push_back(
+        fmt::format("{} against {}, repair: {}", form_of(trial.a), form_of(trial.b), error.what()));
+  }
+}
+
+void run_pair(const Trial& trial, const ComparisonCase& expected, Verdict& verdict) {
+  run_modes(trial, expected, verdict);
+  if (trial.b.database != nullptr && !expected.differences.empty() &&
+      std::ranges::count(expected.not_in, "repair") == 0) {
+    run_repair(trial, verdict,
+               [&] { check_refusal_or_repair(trial, expected.b.sql.at(trial.b.database->engine())); });
+  }
+}
+
+void run_pair(const Trial& trial, const RepairCase& expected, Verdict& verdict) {
+  run_repair(trial, verdict, [&] { check_repair(trial, expected); });
+}
+
+template <typename Case>
+void run_case(const Case& expected, Verdict& verdict) {
   const ScratchFolder folder;
   const Forms forms_a(expected.a, folder, "a.csv");
   const Forms forms_b(expected.b, folder, "b.csv");
   for (const Side& a : forms_a.sides()) {
     for (const Side& b : forms_b.sides()) {
-      run_modes({.folder = &folder, .a = a, .b = b, .options = expected.options}, expected, verdict);
+      run_pair({.folder = &folder, .a = a, .b = b, .options = expected.options}, expected, verdict);
     }
   }
 }
@@ -179,5 +205,7 @@ void run_cases(std::vector<Case> cases) {
 TEST_CASE("comparisons") { run_cases(load_comparisons()); }
 
 TEST_CASE("commands") { run_cases(load_commands()); }
+
+TEST_CASE("repairs") { run_cases(load_repairs()); }
 
 }  // namespace rowdiff::test

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..servers import Server
+from ..servers import PostgreSQL, Server
 from . import duckdb
 from .databases import Databases, Table
 from .tables import KINDS, Counts, Pair, Settings, Store
@@ -124,6 +124,15 @@ def at_once(commands: dict[str, str]) -> str:
     """A script that runs each side's command, and fails if one does."""
     starts = "".join(f"{command} & {side}=$!; " for side, command in commands.items())
     return starts + "".join(f"wait ${side}; " for side in commands)
+
+
+def repair_script(arena: Arena, rows: int) -> Contest:
+    """A file against a table, so that each new value has to be converted."""
+    pair = arena.store.pair(rows, {**SORTED, "only_a": 0, "only_b": 0, "changed": 1})
+    table = arena.databases.table(PostgreSQL, pair.b, pair)
+    arguments = [pair.a, table.server.source(), f"--table-b={table.name}"]
+    ours = arena.ours(arguments, pair.truth, "out.sql")
+    return Contest(ours, {CSV: lambda: [arena.ours(arguments, pair.truth)]})
 
 
 def _exports(pair: Pair, tables: dict[str, Table]) -> Contender:

@@ -36,6 +36,9 @@ def _formats() -> Iterator[Workload]:
         yield Workload(
             f"format-{name}", f"every row different, as {name}", setup, [within(2, CSV)], 2_000_000
         )
+    yield Workload(
+        "format-sql", "every row different, as sql", contests.repair_script, [within(2, CSV)], 2_000_000
+    )
 
 
 def _databases() -> Iterator[Workload]:
