@@ -97,6 +97,17 @@ TEST_CASE("a large script is the same bytes whatever the threads, and adds rows 
   Workshop().expect(0, {"-", database.source(), "--table=t", "--quiet"}, csv);
 }
 
+TEST_CASE("a row is matched in more columns than SQLite can nest conditions") {
+  std::vector<std::string> names;
+  for (int column = 0; column < 1200; ++column) {
+    names.push_back(fmt::format("c{}", column));
+  }
+  const ScratchDatabase database(Engine::sqlite);
+  database.execute(fmt::format("create table t ({}); insert into t default values", fmt::join(names, ",")));
+  database.execute(script_for(fmt::format("{}\n", fmt::join(names, ",")), database.source()));
+  CHECK(database.execute("select count(*) from t") == "0\n");
+}
+
 TEST_CASE("a text key is matched exactly, and still through its index") {
   struct Setup {
     Engine engine;

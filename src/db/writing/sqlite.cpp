@@ -87,7 +87,8 @@ void describe_sqlite(Session& session, const TableEntry& table, const Relation& 
           .execute(fmt::format(
               "SELECT l.type, l.wr, l.strict, (SELECT count(*) FROM pragma_index_list({0}) WHERE origin = "
               "'pk'), "
-              "coalesce(max(m.sql LIKE '%collate%'), 0), max(m.sql LIKE '%conflict%'), max(m.type = "
+              "coalesce(max(m.sql LIKE '%collate%'), 0), max(m.type = 'table' AND m.sql LIKE '%conflict%'), "
+              "max(m.type = "
               "'trigger') FROM "
               "pragma_table_list({0}) l LEFT JOIN sqlite_master m ON m.tbl_name = {0} COLLATE NOCASE",
               name))

@@ -66,7 +66,9 @@ class Questioner final : public ByteSink {
     std::string complaint;
     session_.dialect->start_pass();
     try {
-      failed = db::count_in(session_.connection->execute(query + " END").at(0).at(0));
+      failed = session_.connection->messenger().at("the server says", [&] {
+        return db::count_in(session_.connection->execute(query + " END").at(0).at(0));
+      });
     } catch (const Error& error) {
       complaint = error.what();
     }
@@ -75,7 +77,7 @@ class Questioner final : public ByteSink {
       throw refusal(doubts[*failed].reason);
     }
     if (!complaint.empty() && doubts.size() == 1) {
-      throw refusal(fmt::format("{}: {}", doubts[0].reason, complaint));
+      throw refusal(fmt::format("{}; {}", doubts[0].reason, complaint));
     }
     if (!complaint.empty()) {
       // An error does not say which condition raised it.

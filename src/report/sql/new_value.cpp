@@ -2,6 +2,7 @@
 
 #include "row/conversion.h"
 #include "row/reading.h"
+#include "row/unicode.h"
 
 namespace rowdiff {
 namespace {
@@ -29,10 +30,13 @@ std::string_view NewValue::append(const RepairColumn& column, bool in_key, const
   }
   // An option may forgive a value that does fit.
   std::optional<Cell> forgiven;
-  if (terms.leniency.empty_is_null && is_textual(terms.b.kind) && cell_.null()) {
+  if (is_textual(terms.b.kind) && (cell_.null() ? terms.leniency.empty_is_null : terms.leniency.trim)) {
     store_.resize(0);
-    const Cell empty = Cell::of(store_.view());
-    forgiven = rule.compare(a, empty) == Verdict::different ? std::nullopt : std::optional(empty);
+    store_.append(trimmed(a.text()));
+    const Cell bare = Cell::of(store_.view());
+    // SQLite might make a number of it.
+    const bool stays = bare.size == 0 || terms.b.kind != Kind::dynamic;
+    forgiven = stays && rule.compare(a, bare) != Verdict::different ? std::optional(bare) : std::nullopt;
   } else if (terms.tolerance.for_numbers() || terms.tolerance.time) {
     forgiven = counterpart(rule, Side::a, a, store_, column.writable.capacity.decimals.value_or(0));
   }

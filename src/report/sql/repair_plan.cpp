@@ -128,6 +128,9 @@ RepairPlan::RepairPlan(const Pairing& compared, SqlSource* a, SqlSource& b, cons
                        .sql = sql,
                        .writable = table.columns[pair.index_b],
                        .literal = {b.session().dialect->syntax(), sql}});
+    if (pair.a.kind == Kind::other && pair.a.declared == pair.b.declared) {
+      columns.back().writable.round_trip.reset();  // A spells it as B will
+    }
   }
   if (table.keys_hold) {
     unique_key = unique_key_among(pairing.key(), Side::b, relation());

@@ -201,9 +201,14 @@ void Statements::append_match(const Difference& difference, const RepairColumn& 
   const Cell& old = difference.b[column.pair.index_b];
   const db::WritableColumn& writable = column.writable;
   if (old.null()) {
-    // A composite whose fields are all NULL passes IS NULL too.
-    out.append(column.pair.b.kind == Kind::other && !writable.by_index ? writable.exact_text : writable.name);
+    out.append(writable.name);
     out.append(" IS NULL");
+    // A composite whose fields are all NULL passes that too.
+    if (column.pair.b.kind == Kind::other) {
+      out.append(" AND ");
+      out.append(writable.exact_text);
+      out.append(" IS NULL");
+    }
     return;
   }
   const auto append_literal = [&](const db::ColumnLiteral& literal) {
