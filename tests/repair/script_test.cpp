@@ -133,6 +133,20 @@ TEST_CASE("a text key is matched exactly, and still through its index") {
   }
 }
 
+// The limit is the whole server's, so this takes one of its own.
+TEST_CASE("a statement that MariaDB would not take is refused") {
+  const std::string script = R"(
+    port=${ROWDIFF_TEST_MARIADB##*:}
+    mariadb --no-defaults -h 127.0.0.1 -P "${port%/*}" -u root -e \
+      'set global max_allowed_packet = 65536; create database small; create table small.t (v longtext)'
+    printf 'v\n%070000dx\n' 0 | "$0" - "$ROWDIFF_TEST_MARIADB" --table small.t --format sql)";
+  const Outcome outcome =
+      run({.arguments = {source_path("tools/servers"), "bash", "-c", script, build_path("rowdiff")}});
+  CHECK(outcome.status == 2);
+  CHECK_MESSAGE(says(outcome, "max_allowed_packet"), outcome.err);
+  CHECK(says(outcome, "needs a longer statement"));
+}
+
 TEST_CASE("a MariaDB user who may only read is told of a cascade too") {
   const ScratchDatabase database(Engine::mariadb);
   const std::string user = fmt::format("reader{}", ::getpid());

@@ -200,6 +200,11 @@ void describe_mariadb(Session& session, const TableEntry& table, const Relation&
                                count_in(row[5]).value_or(Capacity::kUnbounded));
     describe_comparisons(syntax, column, std::ranges::count(indexed, TextRow{row[0]}) != 0, own);
   }
+  writable.uniques = uniques_in(
+      relation,
+      connection.execute(
+          "SELECT index_name, column_name FROM information_schema.statistics WHERE non_unique = 0 AND " +
+          is_table + " ORDER BY 1, seq_in_index"));
   describe_references(session, schema, name, relation, writable);
   writable.has_triggers = !connection
                                .execute(fmt::format("SELECT 1 FROM information_schema.triggers WHERE "

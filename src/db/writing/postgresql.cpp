@@ -141,6 +141,12 @@ void describe_postgresql(Session& session, const Relation& relation, WritableTab
     writable.has_triggers = writable.has_triggers || row[2] == "1";
   }
   describe_columns(session, relation, id, writable);
+  writable.uniques = uniques_in(
+      relation, session.connection->execute(fmt::format(
+                    "SELECT indexrelid::text, attname FROM pg_index CROSS JOIN unnest(indkey[:indnkeyatts - "
+                    "1]) number LEFT JOIN pg_attribute ON attrelid = indrelid AND attnum = number WHERE "
+                    "indrelid = {} AND indisunique AND indimmediate AND indpred IS NULL ORDER BY 1, number",
+                    id)));
   for (const TextRow& row : session.connection->execute(
            family +
            fmt::format(

@@ -120,6 +120,12 @@ void describe_sqlite(Session& session, const TableEntry& table, const Relation& 
   if (facts[4] == "1") {
     describe_comparisons(session, name, relation, writable);
   }
+  writable.uniques = uniques_in(
+      relation,
+      connection.execute(fmt::format(
+          "SELECT i.name, c.name FROM pragma_index_list({0}) i, pragma_index_info(i.name) c WHERE i.[unique] "
+          "AND NOT i.partial UNION ALL SELECT '', name FROM pragma_table_xinfo({0}) WHERE pk ORDER BY 1",
+          name)));
   describe_references(connection, name, relation, writable);
   // ON CONFLICT REPLACE would remove other rows, and IGNORE would drop ours.
   writable.conflict_clause = facts[5] == "1" ? " OR ABORT" : "";

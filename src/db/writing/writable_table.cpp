@@ -35,6 +35,17 @@ WritableTable describe_for_writing(Session& session, const TableEntry& table, co
   return writable;
 }
 
+std::vector<UniqueKey> uniques_in(Relation relation, const std::vector<TextRow>& rows) {
+  std::vector<IndexPart> parts;
+  parts.reserve(rows.size());
+  for (const TextRow& row : rows) {
+    parts.push_back({.index = row[0], .column = row[1], .primary = true});  // so that it may be nullable
+  }
+  relation.keys.clear();
+  assign_keys(relation, parts);
+  return relation.keys;
+}
+
 std::size_t place_of(const Relation& relation, std::string_view name) {
   const auto found = std::ranges::find(relation.columns, name,
                                        [](const SqlColumn& one) -> auto& { return one.column.name; });

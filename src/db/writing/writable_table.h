@@ -43,6 +43,8 @@ struct WritableTable {
   std::optional<Wrapping> limited;
   bool keys_hold = true;    // for all rows that a statement reaches
   std::string followed_by;  // a table whose foreign key changes its rows when one of these is deleted
+  // Columns in which no two rows may agree even for the moment. Unlike a key's, they may hold NULL.
+  std::vector<UniqueKey> uniques;
   bool has_triggers = false;
   std::size_t max_statement_bytes = Capacity::kUnbounded;
 };
@@ -56,6 +58,9 @@ void describe_mariadb(Session& session, const TableEntry& table, const Relation&
                       WritableTable& writable);
 void describe_sqlite(Session& session, const TableEntry& table, const Relation& relation,
                      WritableTable& writable);
+
+// From rows of an index's name and a column's, with those of each index together.
+std::vector<UniqueKey> uniques_in(Relation relation, const std::vector<TextRow>& rows);
 
 // The place of a column that the catalog names. Throws Error if the table has changed since it was opened.
 std::size_t place_of(const Relation& relation, std::string_view name);

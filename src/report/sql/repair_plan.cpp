@@ -22,17 +22,21 @@ db::WritableTable describe(SqlSource& source, const TableEntry& entry) {
   }
 }
 
-// The places in `columns` of the first unique key that lies wholly among them.
+// The places of the key's columns in `columns`. Empty unless all are there.
+std::vector<std::size_t> places_of(const db::UniqueKey& key, std::span<const ColumnPair> columns, Side side) {
+  std::vector<std::size_t> places;
+  for (std::size_t place = 0; place < columns.size(); ++place) {
+    if (std::ranges::count(key.columns, columns[place].index(side)) != 0) {
+      places.push_back(place);
+    }
+  }
+  return places.size() == key.columns.size() ? places : std::vector<std::size_t>();
+}
+
 std::vector<std::size_t> unique_key_among(std::span<const ColumnPair> columns, Side side,
                                           const db::Relation& relation) {
   for (const db::UniqueKey& key : relation.keys) {
-    std::vector<std::size_t> places;
-    for (std::size_t place = 0; place < columns.size(); ++place) {
-      if (std::ranges::count(key.columns, columns[place].index(side)) != 0) {
-        places.push_back(place);
-      }
-    }
-    if (places.size() == key.columns.size()) {
+    if (std::vector<std::size_t> places = places_of(key, columns, side); !places.empty()) {
       return places;
     }
   }
@@ -139,6 +143,12 @@ RepairPlan::RepairPlan(const Pairing& compared, SqlSource* a, SqlSource& b, cons
     });
     if (unique_key.empty()) {
       unique_key = unique_key_among(pairing.columns, Side::b, relation());
+    }
+  }
+  for (const db::UniqueKey& unique : table.uniques) {
+    std::vector<std::size_t> places = places_of(unique, pairing.columns, Side::b);
+    if (table.keys_hold && !places.empty() && places.back() >= pairing.key_size) {
+      changing_uniques.push_back(std::move(places));
     }
   }
   insert = insert_of(*this);

@@ -39,6 +39,8 @@ struct RepairPlan {
   // is.
   std::vector<std::size_t> unique_key;
   bool key_is_unique = false;  // B takes no two rows whose keys pair
+  // The places of each unique index that is compared whole and that an update can change.
+  std::vector<std::vector<std::size_t>> changing_uniques;
 
   std::string insert;                   // up to the first row
   std::optional<Error> insert_refusal;  // why no row can be inserted

@@ -81,8 +81,12 @@ class SqlWriter final : public Writer {
         writer_.doubts_.at(side).add(statements_->doubts().at(side));
         statements_->doubts().at(side).clear();
       }
-      if (refusal_ && !writer_.refused_.exchange(true)) {
-        writer_.refusal_ = refusal_;
+      for (const Handover& handover : statements_->handovers()) {
+        writer_.take(handover);
+      }
+      statements_->handovers().clear();
+      if (refusal_) {
+        writer_.refuse(*refusal_);
       }
       parts_.clear();
       if (text_.size() > kMostBytesKept) {
@@ -99,6 +103,26 @@ class SqlWriter final : public Writer {
     std::vector<std::pair<Part, std::size_t>> parts_;  // and where each ends
     std::optional<Error> refusal_;
   };
+
+  void refuse(const Error& error) {
+    if (!refused_.exchange(true)) {
+      refusal_ = error;
+    }
+  }
+
+  void take(const Handover& handover) {
+    if (handovers_.add(handover)) {
+      return;
+    }
+    std::vector<std::string> names;
+    for (const std::size_t place : plan_.changing_uniques[handover.index]) {
+      names.push_back(plan_.columns[place].writable.name);
+    }
+    refuse(refusal(fmt::format("a row would take another's value of {} while that row still has it, and B's "
+                               "unique index forbids it",
+                               listed(names)),
+                   "compare by that index with --key, or drop it for the repair"));
+  }
 
   void take(Part part, std::string_view text) {
     ++counts_.at(static_cast<std::size_t>(part));
@@ -148,6 +172,7 @@ class SqlWriter final : public Writer {
   Spool inserts_;
   std::array<Doubts, 2> doubts_;           // by side
   std::array<std::uint64_t, 4> counts_{};  // by Part
+  Handovers handovers_;
   std::string copy_deletion_;
   std::uint64_t copies_ = 0;
   std::size_t insert_rows_ = 0;  // of the statement that is open

@@ -112,6 +112,7 @@ void Statements::append_update(const Difference& difference, Buffer& out) {
       out.append(column.writable.name);
     }
   }
+  note_handovers(difference);
   if (append_where(difference, out)) {
     out.push_back('1');
     out.append(plan_.table.limited->after);
@@ -228,6 +229,34 @@ void Statements::append_match(const Difference& difference, const RepairColumn& 
   out.append(as_text ? writable.exact_text : writable.name);
   out.append(" = ");
   append_literal(as_text ? plan_.text : column.literal);
+}
+
+void Statements::note_handovers(const Difference& difference) {
+  const auto changes = [&](std::size_t place) {
+    return std::ranges::binary_search(difference.changed, place);
+  };
+  for (std::size_t index = 0; index < plan_.changing_uniques.size(); ++index) {
+    // A value has one literal.
+    const auto hash = [&](bool afterwards) -> std::optional<std::uint64_t> {
+      condition_.clear();
+      for (const std::size_t place : plan_.changing_uniques[index]) {
+        const RepairColumn& column = plan_.columns[place];
+        if (afterwards && changes(place)) {
+          new_value_.append(column, false, difference.a[column.pair.index_a], condition_);
+        } else {
+          column.literal.append(difference.b[column.pair.index_b], condition_);
+        }
+        if (condition_.view().ends_with("NULL")) {
+          return std::nullopt;
+        }
+        condition_.push_back(',');
+      }
+      return std::hash<std::string_view>()(condition_.view()) + index;
+    };
+    if (std::ranges::any_of(plan_.changing_uniques[index], changes)) {
+      handovers_.push_back({.index = index, .given_up = hash(false), .taken = hash(true)});
+    }
+  }
 }
 
 // A row that one side seems to lack may be there, with values that put it outside the filter.

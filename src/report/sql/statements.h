@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "merge/difference.h"
+#include "report/sql/handovers.h"
 #include "report/sql/new_value.h"
 #include "report/sql/repair_plan.h"
 
@@ -29,6 +30,7 @@ class Statements {
 
   // By side, the notes for `Doubts` that have gathered.
   std::array<Buffer, 2>& doubts() { return doubts_; }
+  std::vector<Handover>& handovers() { return handovers_; }
 
  private:
   Part append_deletion(const Difference& difference, Buffer& out);
@@ -37,6 +39,7 @@ class Statements {
   void append_new_value(const Difference& difference, std::size_t place, Buffer& out);
   bool append_where(const Difference& difference, Buffer& out) const;
   void append_match(const Difference& difference, const RepairColumn& column, Buffer& out) const;
+  void note_handovers(const Difference& difference);
   void doubt_absence(const Difference& difference, Side side);
 
   std::string row_name(const Difference& difference) const;
@@ -45,6 +48,7 @@ class Statements {
   const RepairPlan& plan_;
   NewValue new_value_;
   std::array<Buffer, 2> doubts_;
+  std::vector<Handover> handovers_;
   Buffer condition_;
   Buffer store_;
 };
