@@ -97,9 +97,10 @@ File File::open(const std::string& path) {
   if (!standard) {
     ::fcntl(descriptor, F_SETFL, 0);
   }
-  // A larger pipe wakes both ends less often. Anything but a pipe refuses, which is fine.
+  // A larger pipe wakes both ends less often, and a file is read further ahead. Each refuses the other's.
   constexpr int kPipeBytes = 1 << 20;
   ::fcntl(descriptor, F_SETPIPE_SZ, kPipeBytes);
+  ::posix_fadvise(descriptor, 0, 0, POSIX_FADV_SEQUENTIAL);
   return {descriptor, std::move(name)};
 }
 
