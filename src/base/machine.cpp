@@ -60,6 +60,11 @@ unsigned usable_cores() {
   return std::max(1U, static_cast<unsigned>(cores));
 }
 
+void keep_little_free_memory() {
+  ::mallopt(M_MMAP_THRESHOLD, 2 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 2 << 20);
+}
+
 void release_free_memory() { ::malloc_trim(0); }
 
 }  // namespace rowdiff

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/file.h"
+#include "base/machine.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/terminal.h"
@@ -47,6 +48,7 @@ int run(std::span<const std::string> words) {
 
 int main(int count, char** arguments) {
   using namespace rowdiff;
+  keep_little_free_memory();
   int status = kExitTrouble;
   try {
     status = run(std::vector<std::string>(arguments + 1, arguments + count));

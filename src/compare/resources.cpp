@@ -27,7 +27,7 @@ Resources share_out(const ResourceOptions& options) {
   const std::size_t memory = std::max(kLeastMemory, options.memory ? *options.memory : default_memory());
   const std::size_t working = memory / 3;
   const auto threads = static_cast<unsigned>(
-      std::clamp<std::size_t>(options.threads ? *options.threads : usable_cores(), 1, memory / (4 * kMiB)));
+      std::clamp<std::size_t>(options.threads ? *options.threads : usable_cores(), 1, memory / (8 * kMiB)));
   const std::size_t batch_bytes = std::clamp(working / (32 * threads), 32 * kKiB, 256 * kKiB);
   const std::size_t pile_bytes = std::clamp(working / (16 * threads), 256 * kKiB, 16 * kMiB);
   return {.threads = threads,

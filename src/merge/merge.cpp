@@ -50,13 +50,13 @@ class Walker {
   template <bool may_repeat>
   static std::span<const Row> take_key(std::span<const Row>& rows) {
     constexpr std::size_t kAhead = 16;
-    if (rows.size() > kAhead) {
-      prefetch_payload(rows[kAhead]);
-    }
-    std::size_t count = 1;
-    while (may_repeat && count < rows.size() && compare_keys(rows.front(), rows[count]) == 0) {
+    std::size_t count = 0;
+    do {
+      if (count + kAhead < rows.size()) {
+        prefetch_payload(rows[count + kAhead]);
+      }
       ++count;
-    }
+    } while (may_repeat && count < rows.size() && compare_keys(rows.front(), rows[count]) == 0);
     return std::exchange(rows, rows.subspan(count)).first(count);
   }
 
@@ -81,8 +81,11 @@ class Walker {
 
   void walk_long_key(const std::stop_token& stop) {
     while (true) {
-      repeated_.add(Side::a, joined(0));
-      repeated_.add(Side::b, joined(1));
+      for (const Side side : {Side::a, Side::b}) {
+        for (const Slice::Piece& piece : slice_.pieces[static_cast<std::size_t>(side)]) {
+          repeated_.add(side, piece.rows);
+        }
+      }
       if (!slice_.continues) {
         break;
       }

@@ -47,7 +47,10 @@ void RepeatedKey::pair_in_order(NextA next_a, NextB next_b) {
 }
 
 void RepeatedKey::settle(std::span<const Row> a, std::span<const Row> b) {
-  if (!all_alike(a) || !all_alike(b)) {
+  // In two common cases the order of the values does not matter, so they need not be read.
+  if (judge_.same_bytes_suffice() && a.size() == b.size() && same_payloads(a, b)) {
+    b = a;
+  } else if (!all_alike(a) || !all_alike(b)) {
     add(Side::a, a);
     add(Side::b, b);
     settle();
@@ -58,6 +61,17 @@ void RepeatedKey::settle(std::span<const Row> a, std::span<const Row> b) {
     return [rows, next = std::size_t{0}]() mutable { return next < rows.size() ? &rows[next++] : nullptr; };
   };
   pair_in_order(each_of(a), each_of(b));
+}
+
+bool RepeatedKey::same_payloads(std::span<const Row> a, std::span<const Row> b) {
+  const auto in_order = [](std::span<const Row> rows,
+                           std::vector<std::string_view>& payloads) -> const auto& {
+    payloads.resize(rows.size());
+    std::ranges::transform(rows, payloads.begin(), &Row::payload);
+    std::ranges::sort(payloads);
+    return payloads;
+  };
+  return in_order(a, sides_[0].payloads) == in_order(b, sides_[1].payloads);
 }
 
 void RepeatedKey::add(Side side, std::span<const Row> rows) {

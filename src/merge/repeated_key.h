@@ -28,9 +28,11 @@ class RepeatedKey {
     RowPile all;
     RowPile left;
     std::uint64_t count = 0;
+    std::vector<std::string_view> payloads;
   };
 
   Rows& rows_of(Side side) { return sides_[static_cast<std::size_t>(side)]; }
+  bool same_payloads(std::span<const Row> a, std::span<const Row> b);
   void count(std::uint64_t rows_a, std::uint64_t rows_b);
   void cancel();
   template <class NextA, class NextB>

@@ -30,6 +30,8 @@ class RowJudge {
   void begin_slice(std::uint64_t number);
   void end_slice();
 
+  bool same_bytes_suffice() const { return same_bytes_suffice_; }
+
   // Two rows with the same key.
   void pair(const Row& a, const Row& b, bool key_repeats) {
     if (same_bytes_suffice_ && a.payload() == b.payload()) {

@@ -60,7 +60,7 @@ struct DumpWriter::Parcel {
 
   // Cuts the batch into blocks of about equal size.
   void encode(const SideRows& side, BlockEncoder& encoder) {
-    const auto weight = [](const Row& row) { return row.payload_size + std::size_t{2}; };
+    const auto weight = [](const Row& row) { return row.payload_size + sizeof(Row); };
     std::size_t bytes = 0;
     for (const Row& row : batch.rows) {
       bytes += weight(row);

@@ -46,17 +46,23 @@ std::size_t count_up_to(std::span<const Row> rows, const Bound& bound) {
   return static_cast<std::size_t>(std::ranges::upper_bound(rows, limit, KeyLess()) - rows.begin());
 }
 
+struct Scratch {
+  std::vector<Row> gathered;
+  KeySorter sorter;
+};
+
 class RunStream final : public RowStream {
  public:
-  RunStream(std::span<const Run> runs, std::size_t batch_bytes) : runs_(runs), current_(runs.size()) {
+  RunStream(std::span<const Run> runs, const SortLimits& limits) : runs_(runs), current_(runs.size()) {
     std::size_t all_current = 0;
     for (std::size_t run = 0; run < runs.size(); ++run) {
       queue_block(run, 0);
       all_rows_ += runs[run].rows;
       all_current += runs[run].largest_block;
     }
-    // Every batch searches a block of each run, which has to be worth it.
-    batch_bytes_ = std::max(batch_bytes, all_current / 8);
+    // Every batch searches a block of each run, which has to be worth it. But each thread has a few under
+    // way.
+    batch_bytes_ = std::max(limits.batch_bytes, all_current / (4 * std::max(2U, limits.threads)));
   }
 
   bool read(Batch& batch, const std::stop_token& stop) override {
@@ -68,7 +74,8 @@ class RunStream final : public RowStream {
     }
     batch.sequence = task->sequence;
 
-    thread_local std::vector<Row> gathered;
+    thread_local std::optional<Scratch> scratch;
+    std::vector<Row>& gathered = (scratch ? *scratch : scratch.emplace()).gathered;
     gathered.clear();
     const auto gather = [&](const std::shared_ptr<Block>& block, bool begun) {
       const std::span<const Row> rest =
@@ -89,11 +96,16 @@ class RunStream final : public RowStream {
       }
     }
 
-    thread_local KeySorter sorter;
+    if (oversized(batch.rows)) {
+      batch.rows = std::vector<Row>();
+    }
     batch.rows.resize(gathered.size());
-    std::ranges::transform(sorter.order(gathered), batch.rows.begin(),
+    std::ranges::transform(scratch->sorter.order(gathered), batch.rows.begin(),
                            [rows = gathered.data()](std::uint64_t position) { return rows[position]; });
     rows_read_ += gathered.size();
+    if (oversized(gathered)) {
+      scratch.reset();
+    }
     return true;
   }
 
@@ -102,6 +114,11 @@ class RunStream final : public RowStream {
   }
 
  private:
+  // Where one key fills many runs, a batch can take in a whole block of each. That memory is not kept.
+  bool oversized(const std::vector<Row>& rows) const {
+    return rows.capacity() * sizeof(Row) > 4 * batch_bytes_;
+  }
+
   struct Task {
     std::uint64_t sequence = 0;
     std::vector<std::shared_ptr<Block>> begun;  // their rows up to `after` went to earlier batches
@@ -165,8 +182,8 @@ class RunStream final : public RowStream {
 
 }  // namespace
 
-std::unique_ptr<RowStream> merge_runs(std::span<const Run> runs, std::size_t batch_bytes) {
-  return std::make_unique<RunStream>(runs, batch_bytes);
+std::unique_ptr<RowStream> merge_runs(std::span<const Run> runs, const SortLimits& limits) {
+  return std::make_unique<RunStream>(runs, limits);
 }
 
 }  // namespace rowdiff

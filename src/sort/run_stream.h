@@ -5,6 +5,7 @@
 
 #include "row/source.h"
 #include "sort/run.h"
+#include "sort/workspace.h"
 
 namespace rowdiff {
 
@@ -12,6 +13,6 @@ namespace rowdiff {
 //
 // Blocks are taken in the order of their first keys. A batch is every row up to the first key of the next
 // block not yet taken, so threads gather and sort their batches side by side, each block read only once.
-std::unique_ptr<RowStream> merge_runs(std::span<const Run> runs, std::size_t batch_bytes);
+std::unique_ptr<RowStream> merge_runs(std::span<const Run> runs, const SortLimits& limits);
 
 }  // namespace rowdiff

@@ -14,7 +14,7 @@ namespace {
 
 Run merge_into_file(std::span<const Run> runs, SpillFile& file, const SortLimits& limits,
                     std::stop_source& stop) {
-  const std::unique_ptr<RowStream> rows = merge_runs(runs, limits.batch_bytes);
+  const std::unique_ptr<RowStream> rows = merge_runs(runs, limits);
   Sequencer<SpillPiece> in_order(limits.threads, [&](SpillPiece& piece) { file.write(piece); });
   run_parallel(limits.threads, stop, [&](unsigned /*worker*/) {
     BlockCompressor compressor;
@@ -91,6 +91,6 @@ std::size_t SortedRows::choose_early_merge() const {
   return count;
 }
 
-std::unique_ptr<RowStream> SortedRows::read() const { return merge_runs(runs_, limits_.batch_bytes); }
+std::unique_ptr<RowStream> SortedRows::read() const { return merge_runs(runs_, limits_); }
 
 }  // namespace rowdiff

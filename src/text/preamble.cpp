@@ -205,6 +205,8 @@ class PreambleReader {
     preamble.header_looks_like_data =
         !options_.no_header && std::ranges::any_of(header.values, looks_like_number);
     const char* const rows = options_.no_header ? table.data() : header.text.data() + header.text.size();
+    const auto rest = std::string_view(rows, lines_.view().end());
+    preamble.usual_row_bytes = rest.size() / (count_lines(rest) + 1);
     preamble.bytes = static_cast<std::size_t>(rows - lines_.data());
     preamble.lines = count_lines({lines_.data(), rows});
     return preamble;

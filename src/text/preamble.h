@@ -16,7 +16,8 @@ struct Preamble {
   std::vector<std::string> names;
   std::size_t bytes = 0;
   std::uint64_t lines = 0;
-  std::size_t titles = 0;  // lines with text that were found above the header
+  std::size_t usual_row_bytes = 0;  // among the first
+  std::size_t titles = 0;           // lines with text that were found above the header
   bool header_looks_like_data = false;
 };
 

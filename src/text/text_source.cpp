@@ -43,7 +43,7 @@ class TextSource final : public Source {
   std::unique_ptr<RowStream> read(const ReadRequest& request) override {
     const bool skips_bare_rows = !request.whole_row_key && !preamble_.dialect.escaped;
     return std::make_unique<RecordStream>(
-        blocks(request.batch_bytes), Scanner(preamble_.dialect, skips_bare_rows),
+        blocks(block_size_for(request.batch_bytes)), Scanner(preamble_.dialect, skips_bare_rows),
         RecordStream::Origin{.name = input_->name(),
                              .first_line = preamble_.lines + 1,
                              .on_end = [this](std::uint64_t bare_rows) { mention(bare_rows); }});
@@ -59,6 +59,13 @@ class TextSource final : public Source {
   void verify_unchanged() const override { input_->verify_unchanged(); }
 
  private:
+  // With short rows, most of a batch is not text.
+  std::size_t block_size_for(std::size_t batch_bytes) const {
+    constexpr std::size_t kShort = 2 * sizeof(Row);
+    return std::max<std::size_t>(
+        1, batch_bytes * std::min(kShort, (2 * preamble_.usual_row_bytes) + 2) / kShort);
+  }
+
   std::unique_ptr<BlockReader> blocks(std::size_t block_size) {
     if (!traits_.serial) {
       return read_blocks_at_once(*input_, mapped_, preamble_.bytes, block_size);
