@@ -1,5 +1,4 @@
-# libcurl is loaded when a mail is sent, so only its headers are used here.
-libraries += [dependency('tomlplusplus'), dependency('dl'), dependency('libcurl').partial_dependency(compile_args: true)]
+libraries += [dependency('libcurl'), dependency('tomlplusplus')]
 sources += files(
   'connections.cpp',
   'history.cpp',

@@ -136,7 +136,9 @@ std::vector<std::string> remarks(const CheckResult& check) {
   if (check.summary) {
     for (const auto& [side, letter] : {std::pair{&check.summary->a, 'A'}, {&check.summary->b, 'B'}}) {
       if (!side->unpaired_columns.empty()) {
-        lines.push_back(fmt::format("{} only in {}: {}", side->unpaired_columns.size() == 1 ? "column" : "columns", letter, listed(side->unpaired_columns)));
+        lines.push_back(fmt::format("{} only in {}: {}",
+                                    side->unpaired_columns.size() == 1 ? "column" : "columns", letter,
+                                    listed(side->unpaired_columns)));
       }
     }
   }

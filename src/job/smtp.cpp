@@ -1,7 +1,6 @@
 #include "job/smtp.h"
 
 #include <curl/curl.h>
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <array>
@@ -12,41 +11,6 @@
 
 namespace rowdiff {
 namespace {
-
-// libcurl and the libraries behind it take longer to load than a small comparison takes to run, so only a
-// run that sends mail loads them.
-class Curl {
-  void* const library_ = ::dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
-
-  template <class Function>
-  Function* find(const char* name) const {
-    void* const symbol = library_ == nullptr ? nullptr : ::dlsym(library_, name);
-    if (symbol == nullptr) {
-      throw Error(fmt::format("cannot load libcurl: {}", ::dlerror()), "install the package libcurl4");
-    }
-    return reinterpret_cast<Function*>(symbol);
-  }
-
- public:
-#define ROWDIFF_CURL_FUNCTION(name) \
-  decltype(&curl_##name) const name = find<decltype(curl_##name)>("curl_" #name)
-  ROWDIFF_CURL_FUNCTION(easy_cleanup);
-  ROWDIFF_CURL_FUNCTION(easy_init);
-  ROWDIFF_CURL_FUNCTION(easy_perform);
-  ROWDIFF_CURL_FUNCTION(easy_setopt);
-  ROWDIFF_CURL_FUNCTION(easy_strerror);
-  ROWDIFF_CURL_FUNCTION(mime_addpart);
-  ROWDIFF_CURL_FUNCTION(mime_data);
-  ROWDIFF_CURL_FUNCTION(mime_encoder);
-  ROWDIFF_CURL_FUNCTION(mime_filedata);
-  ROWDIFF_CURL_FUNCTION(mime_free);
-  ROWDIFF_CURL_FUNCTION(mime_init);
-  ROWDIFF_CURL_FUNCTION(mime_subparts);
-  ROWDIFF_CURL_FUNCTION(mime_type);
-  ROWDIFF_CURL_FUNCTION(slist_append);
-  ROWDIFF_CURL_FUNCTION(slist_free_all);
-#undef ROWDIFF_CURL_FUNCTION
-};
 
 template <class Object>
 using Owned = std::unique_ptr<Object, void (*)(Object*)>;
@@ -93,7 +57,7 @@ class Transfer {
     set(CURLOPT_XFERINFODATA, &stop);
     set(CURLOPT_NOPROGRESS, 0L);
     set(CURLOPT_ERRORBUFFER, cause_.data());
-    const CURLcode code = curl_.easy_perform(handle_.get());
+    const CURLcode code = curl_easy_perform(handle_.get());
     throw_if_cancelled(stop);
     check(code);
   }
@@ -101,11 +65,11 @@ class Transfer {
  private:
   void check(CURLcode code) const {
     if (code != CURLE_OK) {
-      throw Error(cause_.front() != '\0' ? cause_.data() : curl_.easy_strerror(code), remedy(code));
+      throw Error(cause_.front() != '\0' ? cause_.data() : curl_easy_strerror(code), remedy(code));
     }
   }
 
-  void set(CURLoption option, auto value) const { check(curl_.easy_setopt(handle_.get(), option, value)); }
+  void set(CURLoption option, auto value) const { check(curl_easy_setopt(handle_.get(), option, value)); }
 
   void connect_to(const SmtpServer& server) const {
     constexpr std::array<long, 3> kUseTls{CURLUSESSL_NONE, CURLUSESSL_TRY, CURLUSESSL_ALL};
@@ -124,10 +88,10 @@ class Transfer {
     }
   }
 
-  Owned<curl_slist> list_of(const std::vector<std::string>& items) const {
-    Owned<curl_slist> list(nullptr, curl_.slist_free_all);
+  static Owned<curl_slist> list_of(const std::vector<std::string>& items) {
+    Owned<curl_slist> list(nullptr, curl_slist_free_all);
     for (const std::string& item : items) {
-      curl_slist* const head = allocated(curl_.slist_append(list.get(), item.c_str()));
+      curl_slist* const head = allocated(curl_slist_append(list.get(), item.c_str()));
       if (!list) {
         list.reset(head);
       }
@@ -136,32 +100,31 @@ class Transfer {
   }
 
   curl_mimepart* add_part(curl_mime* parent, const char* type, const char* encoding) const {
-    curl_mimepart* const part = allocated(curl_.mime_addpart(parent));
-    check(curl_.mime_type(part, type));
-    check(curl_.mime_encoder(part, encoding));
+    curl_mimepart* const part = allocated(curl_mime_addpart(parent));
+    check(curl_mime_type(part, type));
+    check(curl_mime_encoder(part, encoding));
     return part;
   }
 
   Owned<curl_mime> body_of(const Message& message) const {
-    Owned<curl_mime> body(allocated(curl_.mime_init(handle_.get())), curl_.mime_free);
+    Owned<curl_mime> body(allocated(curl_mime_init(handle_.get())), curl_mime_free);
     curl_mimepart* const inline_part = add_part(body.get(), "multipart/alternative", nullptr);
-    curl_mime* const choices = allocated(curl_.mime_init(handle_.get()));
-    check(curl_.mime_subparts(inline_part, choices));
+    curl_mime* const choices = allocated(curl_mime_init(handle_.get()));
+    check(curl_mime_subparts(inline_part, choices));
     for (const auto& [type, text] : {std::pair{"text/plain; charset=utf-8", &message.text},
                                      {"text/html; charset=utf-8", &message.html}}) {
       const std::string lines = db::replaced(*text, "\n", "\r\n");
-      check(curl_.mime_data(add_part(choices, type, "quoted-printable"), lines.data(), lines.size()));
+      check(curl_mime_data(add_part(choices, type, "quoted-printable"), lines.data(), lines.size()));
     }
     for (const Attachment& attachment : message.attachments) {
-      check(curl_.mime_filedata(add_part(body.get(), attachment.type.c_str(), "base64"),
-                                attachment.path.c_str()));
+      check(curl_mime_filedata(add_part(body.get(), attachment.type.c_str(), "base64"),
+                               attachment.path.c_str()));
     }
     return body;
   }
 
-  const Curl curl_;
   std::array<char, CURL_ERROR_SIZE> cause_{};
-  Owned<CURL> handle_{allocated(curl_.easy_init()), curl_.easy_cleanup};
+  Owned<CURL> handle_{allocated(curl_easy_init()), curl_easy_cleanup};
 };
 
 }  // namespace
