@@ -29,7 +29,8 @@ class Lines final : public JobListener {
 
   void finished(const CheckResult& result) override {
     const bool printed = !quiet_ && !elsewhere_;
-    if (result.error && !(printed && ::isatty(STDOUT_FILENO) != 0)) {
+    // A terminal would show it twice.
+    if (result.error && (!printed || ::isatty(STDOUT_FILENO) == 0)) {
       terminal_.say(result.name + ": " + result.error->what());
     }
     if (printed) {

@@ -112,8 +112,8 @@ std::vector<const CheckResult*> by_urgency(const JobResult& job) {
   for (const CheckResult& check : job.checks) {
     checks.push_back(&check);
   }
-  std::ranges::stable_sort(checks, {}, [](const CheckResult* check) {
-    return std::tuple(!check->error, check->passed(), check->result() != "different");
+  std::ranges::sort(checks, {}, [](const CheckResult* check) {
+    return std::tuple(!check->error, check->passed(), check->result() != "different", check);
   });
   return checks;
 }

@@ -15,8 +15,8 @@ namespace rowdiff {
 namespace {
 
 std::string painted_verdict(std::string_view result, bool colour) {
-  std::string style(ansi::kBold);
-  style += result == "error" ? ansi::kYellow : (result == "different" ? ansi::kRed : ansi::kGreen);
+  const std::string_view finished = result == "different" ? ansi::kRed : ansi::kGreen;
+  const std::string style = std::string(ansi::kBold).append(result == "error" ? ansi::kYellow : finished);
   return ansi::painted(verdict(result), style, colour);
 }
 

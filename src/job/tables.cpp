@@ -210,7 +210,8 @@ std::vector<TablePair> pair_tables(const Options& options, const Databases& data
                 pairs.empty() ? "neither side has any; are they the right ones?"
                               : "--exclude-tables leaves none; views count only where --tables names them");
   }
-  std::ranges::stable_sort(pairs, {}, [](const TablePair& pair) { return ascii_lower(pair.name); });
+  std::ranges::sort(pairs, {},
+                    [](const TablePair& pair) { return std::pair(ascii_lower(pair.name), pair.name); });
   return pairs;
 }
 

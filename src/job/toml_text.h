@@ -39,7 +39,7 @@ struct Entry {
 
   // Runs `work`, and puts the place before the message of its Error.
   template <class Work>
-  auto at(Work work) const {
+  auto at(const Work& work) const {
     try {
       return work();
     } catch (const Error& error) {

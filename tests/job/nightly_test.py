@@ -192,7 +192,7 @@ class Mails(JobTest):
             mail = self.only_mail(inbox)
             self.job(inbox, r'cc = "a@example.org\r\nX-Name: b"')
             self.assertIn("nightly.toml:5", self.run_job(2))
-        self.assertEqual(mail.recipients, [f"{name}@example.org" for name in ("data", "audit", "ops", "quiet")])
+        self.assertEqual(mail.recipients, [f"{n}@example.org" for n in ("data", "audit", "ops", "quiet")])
         self.assertNotIn(b"quiet@", mail.raw)
         self.assertEqual(mail.message["Subject"], subject + ": Different: 1 of 1 check differs")
         self.assertEqual(mail.message["Cc"], '"Zoë, Audit" <audit@example.org>, ops@example.org')
