@@ -5,8 +5,6 @@
 #include <map>
 #include <set>
 
-#include "base/file.h"
-
 #include "base/words.h"
 #include "compare/option_values.h"
 #include "compare/side_options.h"
@@ -116,6 +114,7 @@ class JobReader {
       return {.source = source_at(entry)};
     }
     std::vector<std::string> known;
+    known.reserve(sources_.size());
     for (const auto& [other, source] : sources_) {
       known.push_back(other);
     }
@@ -311,13 +310,9 @@ class JobReader {
       if (many) {
         throw Error(name + " names one file, and the check compares many tables");
       }
-      const bool is_input = std::ranges::any_of(
-          job_.files, [&, &path = path](const std::string& file) { return same_file(file, path); });
-      if (is_input ||
-          (check.enabled && !outputs_.insert(std::filesystem::absolute(path).lexically_normal()).second)) {
-        throw Error(fmt::format(
-            "{}: {}", path,
-            is_input ? "is an input, and would be replaced" : "two outputs would go to this file"));
+      check_not_among(job_.files, path);
+      if (check.enabled && !outputs_.insert(std::filesystem::absolute(path).lexically_normal()).second) {
+        throw Error(path + ": two outputs would go to this file", "give each a name of its own");
       }
     }
   }

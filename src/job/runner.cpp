@@ -59,13 +59,12 @@ struct Task {
 
 class Runner {
  public:
-  Runner(const Job& job, const Options& run, Observer& observer, JobListener& listener,
-         const std::stop_token& stop)
+  Runner(const Job& job, const Options& run, Observer& observer, JobListener& listener, std::stop_token stop)
       : job_(job),
         run_(run),
         observer_(observer),
         listener_(listener),
-        stop_(stop),
+        stop_(std::move(stop)),
         variables_(run.job.set),
         pool_(observer) {
     for (const Check& check : job.checks) {
@@ -134,7 +133,7 @@ class Runner {
     std::ranges::transform(tasks, std::back_inserter(names),
                            [](const Task& task) { return task.result.name; });
     listener_.coming(names);
-    const auto wanted = std::min<std::uint64_t>({shared != nullptr ? 1 : run_.job.jobs, tasks.size()});
+    const std::uint64_t wanted = shared != nullptr ? 1 : std::min<std::uint64_t>(run_.job.jobs, tasks.size());
     const auto at_once = static_cast<unsigned>(std::min(wanted, memory() / kLeastMemory));
     if (at_once < wanted) {
       observer_.notice(fmt::format("--memory is enough for only {} at once", counted(at_once, "check")));
@@ -159,7 +158,7 @@ class Runner {
     throw_if_cancelled(stop);
     const Stopwatch stopwatch;
     CheckResult& result = task.result;
-    Options options = options_for(*task.check, at_once);
+    const Options options = options_for(*task.check, at_once);
     CheckObserver observer(observer_, options, result, at_once == 1);
     CheckConnections own(pool_, *task.check, options, variables_);
     try {

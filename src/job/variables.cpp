@@ -70,6 +70,7 @@ void Variables::require(const std::string& name, const std::string& place) const
     return;
   }
   std::vector<std::string> known;
+  known.reserve(values_.size());
   for (const auto& [other, value] : values_) {
     known.push_back(other);
   }
