@@ -4,8 +4,10 @@
 
 #include "base/deadline.h"
 #include "base/parallel.h"
+#include "compare/aggregates.h"
 #include "compare/comparison.h"
 #include "compare/conduct.h"
+#include "compare/live_tables.h"
 #include "compare/summary_file.h"
 #include "report/report.h"
 #include "report/summary_writer.h"
@@ -42,6 +44,12 @@ Summary compare(const Options& options, Observer& observer, const std::stop_toke
 
 Summary compare_sides(const Options& options, std::array<OpenSide, 2> sides, const Resources& resources,
                       Observer& observer) {
+  if (options.aggregates) {
+    return compare_aggregates(options, std::move(sides), resources, observer);
+  }
+  if (!options.keys_from.empty() || !options.recheck.empty()) {
+    return compare_live_tables(options, std::move(sides), resources, observer);
+  }
   return Comparison(options, std::move(sides), resources, observer).run();
 }
 

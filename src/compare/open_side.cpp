@@ -36,6 +36,16 @@ std::vector<std::string> key_names(const ColumnOptions& columns) {
   return names;
 }
 
+void open_file(OpenSide& side, const Options& options, Observer& observer, const std::stop_token& stop) {
+  auto input = std::make_unique<Input>(side.options.source);
+  if (is_dump(*input, stop)) {
+    side.form = SourceForm::dump;
+    side.source = std::make_unique<DumpSource>(std::move(input), stop);
+  } else {
+    side.source = open_text(std::move(input), side.options.text, key_names(options.columns), observer, stop);
+  }
+}
+
 // A file is given up on `stop`, a database only on the stop from `outside`.
 OpenSide open_side(const Options& options, Side side, Observer& observer, const std::stop_token& stop,
                    const std::stop_token& outside, const std::shared_ptr<Database>& connected) {
@@ -45,13 +55,7 @@ OpenSide open_side(const Options& options, Side side, Observer& observer, const 
     return open_database(open.options,
                          connected ? connected : db::connect_until(outside, settings, observer));
   }
-  auto input = std::make_unique<Input>(open.options.source);
-  if (is_dump(*input, stop)) {
-    open.form = SourceForm::dump;
-    open.source = std::make_unique<DumpSource>(std::move(input), stop);
-  } else {
-    open.source = open_text(std::move(input), open.options.text, key_names(options.columns), observer, stop);
-  }
+  open_file(open, options, observer, stop);
   return open;
 }
 
@@ -73,6 +77,9 @@ std::array<OpenSide, 2> open_sides(const Options& options, Observer& observer, c
                                    const Databases& connected) {
   if (options.a.source == "-" && options.b.source == "-") {
     throw Error("standard input can be only one of the sides", "give the other as <(command) or as a file");
+  }
+  if (options.keys_from == "-" && (options.a.source == "-" || options.b.source == "-")) {
+    throw Error("standard input cannot be both a side and --keys-from", "give one of them as a file");
   }
   std::array<OpenSide, 2> sides;
   std::array<std::optional<Error>, 2> failures;
@@ -106,6 +113,14 @@ OpenSide open_table_of(const OpenSide& database, const TableEntry& table) {
           .database = database.database,
           .table = table,
           .source = database.database->open_table(table, database.options.where)};
+}
+
+void open_again(OpenSide& side, const Options& options, Observer& observer, const std::stop_token& stop) {
+  if (side.form != SourceForm::database) {
+    open_file(side, options, observer, stop);
+  } else {
+    side = side.table ? open_table_of(side, *side.table) : open_database(side.options, side.database);
+  }
 }
 
 void throw_no_table(const OpenSide& side) {

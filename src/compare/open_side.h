@@ -38,6 +38,9 @@ std::array<OpenSide, 2> open_sides(const Options& options, Observer& observer,
 // A table of a database that is open already. Its earlier source has to be gone.
 OpenSide open_table_of(const OpenSide& database, const TableEntry& table);
 
+// Gives a side whose source is gone a new one: the file as it is now, or a new snapshot.
+void open_again(OpenSide& side, const Options& options, Observer& observer, const std::stop_token& stop);
+
 // Throws the Error for a side that needs a table or a query.
 [[noreturn]] void throw_no_table(const OpenSide& side);
 

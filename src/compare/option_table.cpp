@@ -80,6 +80,19 @@ constexpr auto kWhat = std::to_array<OptionSpec>({
      .commands = kForDump | kForCompare,
      .help = "Of whole databases or folders, not these.",
      .set = [](Options& to, Text value) { to.exclude_tables.push_back(value); }},
+    {.name = "keys-from",
+     .value_name = "FILE",
+     .help = "Only the keys of an earlier result, written as csv, cells or jsonl.",
+     .set = [](Options& to, Text value) { to.keys_from = value; }},
+    {.name = "recheck",
+     .value_name = "DURATION",
+     .help = "Wait so long, such as 30s, read the differing keys again, and report those that still differ.",
+     .set = [](Options& to, Text value) { to.recheck = value; }},
+    {.name = "aggregates",
+     .arity = Arity::flag,
+     .help = "Compare no rows, but each column's count, distinct count, sum or summed length, minimum and "
+             "maximum. These can miss a change.",
+     .set = [](Options& to, Text) { to.aggregates = true; }},
 });
 
 constexpr auto kEqual = std::to_array<OptionSpec>({

@@ -14,6 +14,20 @@
 
 namespace rowdiff {
 
+ReadRequest read_request(const Source& source, const SideRows& rows, const Resources& resources) {
+  ReadRequest request{.wanted = std::vector<bool>(source.schema().columns.size()),
+                      .whole_row_key = rows.pairing.whole_row_key,
+                      .batch_bytes = resources.batch_bytes,
+                      .threads = resources.threads};
+  for (const ColumnPair& column : rows.pairing.columns) {
+    request.wanted[column.index(rows.side)] = true;
+  }
+  for (const ColumnPair& column : rows.pairing.key()) {
+    request.key.push_back(column.index(rows.side));
+  }
+  return request;
+}
+
 OrderedReading::OrderedReading(std::span<Source* const> sources, const Pairing& pairing,
                                const Settings& settings, const Resources& resources, Observer& observer)
     : settings_(settings),
@@ -63,18 +77,8 @@ bool OrderedReading::order_is_proven() const {
 }
 
 ReadRequest OrderedReading::request_for(const Feed& feed, bool in_key_order) const {
-  const Pairing& pairing = feed.rows.pairing;
-  ReadRequest request{.wanted = std::vector<bool>(feed.source.schema().columns.size()),
-                      .whole_row_key = pairing.whole_row_key,
-                      .in_key_order = in_key_order,
-                      .batch_bytes = resources_.batch_bytes,
-                      .threads = resources_.threads};
-  for (const ColumnPair& column : pairing.columns) {
-    request.wanted[column.index(feed.rows.side)] = true;
-  }
-  for (const ColumnPair& column : pairing.key()) {
-    request.key.push_back(column.index(feed.rows.side));
-  }
+  ReadRequest request = read_request(feed.source, feed.rows, resources_);
+  request.in_key_order = in_key_order;
   return request;
 }
 

@@ -13,6 +13,9 @@
 
 namespace rowdiff {
 
+// Asks for the compared columns, in any order of rows.
+ReadRequest read_request(const Source& source, const SideRows& rows, const Resources& resources);
+
 // Gets one or two sources in key order, by the cheapest way that holds up.
 //
 // A source that can be read twice and may well be in order is taken as it comes. If its order turns out to

@@ -116,7 +116,7 @@ void check_applicable(const Options& options, std::span<const SourceForm> forms)
 }
 
 void check_not_input(const Options& options, const std::string& output) {
-  std::vector<std::string> inputs{options.job.file};
+  std::vector<std::string> inputs{options.job.file, options.keys_from};
   for (const SideOptions* side : {&options.both, &options.a, &options.b}) {
     const std::vector<std::string> files =
         names_database(side->source) ? database_files(side->source) : std::vector{side->source};

@@ -123,6 +123,7 @@ class SqlDatabase final : public Database {
         session_(connector_.messenger.at(connector_.address.name, [&] { return connector_.connect(); })) {}
 
   const std::string& name() const override { return connector_.address.name; }
+  Lexicon lexicon() const override { return session_.dialect->lexicon(); }
 
   std::vector<TableEntry> tables(const std::string& schema) override {
     return connector_.messenger.at(name(), [&] { return list_tables(*session_.dialect, schema); });

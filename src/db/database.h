@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "db/sql_text.h"
 #include "row/source.h"
 #include "rowdiff/observer.h"
 
@@ -46,6 +47,7 @@ class Database {
 
   // Without secrets.
   virtual const std::string& name() const = 0;
+  virtual db::Lexicon lexicon() const = 0;
 
   // The user's tables and views in `schema`, or in all that are not the engine's own. Partitions are left
   // out, since their parent has their rows.

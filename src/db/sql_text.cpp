@@ -112,6 +112,11 @@ std::optional<std::uint64_t> count_in(std::string_view text) {
   return failure == std::errc() && end == text.end() ? std::optional(count) : std::nullopt;
 }
 
+Token first_token(std::string_view sql, const Lexicon& lexicon) {
+  const std::size_t blank = blank_size(sql, lexicon);
+  return {.text = sql.substr(0, blank != 0 ? blank : token_size(sql, lexicon)), .blank = blank != 0};
+}
+
 std::string bare_statement(std::string_view sql, const Lexicon& lexicon) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   std::optional<std::size_t> start;

@@ -27,6 +27,14 @@ struct Lexicon {
   bool brackets = false;  // [name]
 };
 
+// What some SQL starts with: a word, a quoted text or name, a comment or one other character.
+struct Token {
+  std::string_view text;
+  bool blank = false;  // a space or a comment
+};
+
+Token first_token(std::string_view sql, const Lexicon& lexicon);
+
 // The one statement in `sql`, without the comments and semicolons around it. Throws Error if there is none,
 // or a second.
 std::string bare_statement(std::string_view sql, const Lexicon& lexicon);

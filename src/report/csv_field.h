@@ -36,6 +36,10 @@ class CsvFields {
   }
 
   std::string field(std::string_view text) const;
+  // The text of a field that was read back, without the ' that guarded it.
+  static std::string_view unguarded(std::string_view text) {
+    return text.substr(text.size() > 1 && text[0] == '\'' && starts_like_formula(text[1]) ? 1 : 0);
+  }
 
  private:
   static bool starts_like_formula(char first) {

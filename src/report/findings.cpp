@@ -15,11 +15,25 @@ std::string with_verb(std::uint64_t number, std::string_view noun, std::string_v
   return fmt::format("{} {}{}", counted(number, noun), verb, number == 1 ? "s" : "");
 }
 
-std::string matching_rows(std::uint64_t rows) {
-  if (rows == 0) {
-    return "neither side has rows";
+std::string matching_rows(const Summary& summary) {
+  const std::string_view noun = counted_noun(summary);
+  if (summary.equal == 0) {
+    return summary.listed ? "neither side has a row with a listed key" : "neither side has rows";
   }
-  return rows == 1 ? "the one row matches" : fmt::format("all {} rows match", grouped(rows));
+  return summary.equal == 1 ? fmt::format("the one {} matches", noun)
+                            : fmt::format("all {} match", counted(summary.equal, noun));
+}
+
+std::string ended_trail(const Summary& summary) {
+  const std::size_t last = summary.levels.size();
+  return fmt::format("{} at level {}, but the trail ends at level {}, where nothing does",
+                     with_verb(summary.levels.at(last - 2).differing, "group", "differ"), last - 1, last);
+}
+
+std::string level_in_words(const LevelSummary& level, std::size_t number) {
+  return fmt::format("Level {}, by {}: fetched {} from A and {} from B, with {}", number, listed(level.key),
+                     counted(level.fetched_a, "row"), grouped(level.fetched_b),
+                     counted(level.differing, "difference"));
 }
 
 std::string causes_in_words(const ColumnSummary& column) {
@@ -40,16 +54,58 @@ std::uint64_t differing_rows(const Summary& summary) {
   return summary.changed + summary.a.unpaired + summary.b.unpaired;
 }
 
-std::string_view verdict(const Summary& summary) { return summary.different() ? "Different" : "Equal"; }
+std::string_view counted_noun(const Summary& summary) {
+  if (!summary.aggregates_only) {
+    return "row";
+  }
+  return summary.levels.empty() ? "column" : "group";
+}
+
+std::string_view verdict(const Summary& summary) {
+  if (summary.different()) {
+    return "Different";
+  }
+  if (summary.listed) {
+    return summary.equal == 0 ? "Nothing compared" : "Listed keys equal";
+  }
+  return summary.aggregates_only ? "Aggregates equal" : "Equal";
+}
 
 std::string finding(const Summary& summary) {
+  if (summary.trail_ended) {
+    return ended_trail(summary);
+  }
   const std::uint64_t differing = differing_rows(summary);
-  std::string words = differing > 0 ? with_verb(differing, "row", "differ") : matching_rows(summary.equal);
+  std::string words =
+      differing > 0 ? with_verb(differing, counted_noun(summary), "differ") : matching_rows(summary);
   if (const std::size_t columns = summary.a.unpaired_columns.size() + summary.b.unpaired_columns.size()) {
     words += fmt::format(", {} {} {} on one side only", differing > 0 ? "and" : "but",
                          counted(columns, "column"), columns == 1 ? "is" : "are");
   }
   return summary.different() && summary.passed ? words + ", which the options allow" : words;
+}
+
+std::vector<std::string> extent(const Summary& summary) {
+  std::vector<std::string> sentences;
+  if (const auto& list = summary.listed) {
+    sentences.push_back(fmt::format("Only the keys in {} were compared: {} listed, {} on neither side",
+                                    list->file, grouped(list->keys), grouped(list->absent)));
+  }
+  if (const auto& again = summary.recheck; again && again->keys > 0) {
+    sentences.push_back(
+        fmt::format("Only the keys that differed were read again, after {}: {} of {} had settled",
+                    again->wait, grouped(again->settled), grouped(again->keys)));
+  }
+  for (std::size_t i = 0; i < summary.levels.size(); ++i) {
+    sentences.push_back(level_in_words(summary.levels[i], i + 1));
+  }
+  if (summary.aggregates_only) {
+    sentences.emplace_back("Only aggregates were compared, and they can miss a change");
+  } else if (summary.levels.size() > 1) {
+    sentences.push_back(fmt::format("The counts are of level {}, which looks into the groups that differ",
+                                    summary.levels.size()));
+  }
+  return sentences;
 }
 
 std::string percent(std::uint64_t part, std::uint64_t whole) {

@@ -10,11 +10,17 @@ namespace rowdiff {
 
 std::uint64_t differing_rows(const Summary& summary);
 
-// "Different" or "Equal".
+// What the counts are of: "row", or where only aggregates were compared "group" or "column".
+std::string_view counted_noun(const Summary& summary);
+
+// "Different" or "Equal", or what was equal if that is not all rows.
 std::string_view verdict(const Summary& summary);
 
 // What follows the verdict: "3 rows differ", "all 48,210 rows match".
 std::string finding(const Summary& summary);
+
+// Sentences, without a final stop, on a comparison that was not one look at every row.
+std::vector<std::string> extent(const Summary& summary);
 
 // "12.5%", and never 0% or 100% unless that is exact.
 std::string percent(std::uint64_t part, std::uint64_t whole);

@@ -26,6 +26,30 @@ std::string columns_as_json(std::span<const ColumnSummary> columns) {
   return all.json();
 }
 
+void add_extent(const Summary& summary, Object& object) {
+  if (const auto& list = summary.listed) {
+    object.text("keys_from", list->file).count("listed", list->keys).count("absent", list->absent);
+  }
+  if (const auto& again = summary.recheck) {
+    object.count("rechecked", again->keys).count("settled", again->settled);
+  }
+  if (summary.aggregates_only) {
+    object.flag("aggregates_only", true);
+  }
+  std::string levels;
+  for (const LevelSummary& level : summary.levels) {
+    levels += (levels.empty() ? "" : ",") + Object()
+                                                .list("key", level.key)
+                                                .count("fetched_a", level.fetched_a)
+                                                .count("fetched_b", level.fetched_b)
+                                                .count("differing", level.differing)
+                                                .json();
+  }
+  if (!levels.empty()) {
+    object.raw("levels", '[' + levels + ']').flag("trail_ended", summary.trail_ended);
+  }
+}
+
 }  // namespace
 
 std::string summary_as_json(const Summary& summary) {
@@ -57,6 +81,7 @@ std::string summary_as_json(const Summary& summary) {
       .list("rules", summary.rules)
       .count("written", summary.written)
       .flag("cut_by_limit", summary.cut_by_limit);
+  add_extent(summary, object);
   if (const auto& mismatch = summary.key_mismatch) {
     object.raw("key_mismatch", JsonObject()
                                    .text("key_a", mismatch->key_a)

@@ -30,6 +30,9 @@ class Words {
     if (const std::string repeated = repeated_keys(summary_); !repeated.empty()) {
       line(repeated + '.');
     }
+    for (const std::string& sentence : extent(summary_)) {
+      line(safe(sentence) + '.');
+    }
     if (summary_.cut_by_limit) {
       line(fmt::format("--limit cut the output at {}; the counts are complete.",
                        counted(summary_.written, "difference")));
@@ -60,8 +63,9 @@ class Words {
   }
 
   void side(std::string_view name, const SideSummary& side) {
-    const std::size_t width = counted(std::max(summary_.a.rows, summary_.b.rows), "row").size();
-    line(fmt::format("{}  {:>{}}  {}", name, counted(side.rows, "row"), width, safe(side.source)));
+    const std::string_view noun = counted_noun(summary_);
+    const std::size_t width = counted(std::max(summary_.a.rows, summary_.b.rows), noun).size();
+    line(fmt::format("{}  {:>{}}  {}", name, counted(side.rows, noun), width, safe(side.source)));
   }
 
   void counts() {

@@ -14,6 +14,7 @@ sources += files(
   'diagnosis.cpp',
   'duration.cpp',
   'equality.cpp',
+  'exact_sum.cpp',
   'examiner.cpp',
   'finding.cpp',
   'gap_reasons.cpp',

@@ -29,11 +29,7 @@ class KeyedStream final : public RowStream {
       encode(rows, cells.data(), batch.keys);
       rest = rest.subspan(rows.size());
     }
-    const char* key = batch.keys.data();
-    for (Row& row : batch.rows) {
-      row.set_key({key, row.key_size});
-      key += row.key_size;
-    }
+    point_rows_at_keys(batch);
     return true;
   }
 
@@ -79,6 +75,14 @@ std::string SideRows::key_text(const Row& row) const {
     text += cell.null() ? "NULL" : cell.text().substr(0, kShown + 1);
   }
   return text.size() > kShown ? text.substr(0, kShown) + "..." : text;
+}
+
+void point_rows_at_keys(Batch& batch) {
+  const char* key = batch.keys.data();
+  for (Row& row : batch.rows) {
+    row.set_key({key, row.key_size});
+    key += row.key_size;
+  }
 }
 
 std::unique_ptr<RowStream> with_keys(std::unique_ptr<RowStream> rows, const SideRows& side) {

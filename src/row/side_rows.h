@@ -29,6 +29,9 @@ inline void append_canonical(std::span<const ColumnPair> columns, Side side, con
   }
 }
 
+// For rows that know the sizes of their keys, which lie one after another in `batch.keys`.
+void point_rows_at_keys(Batch& batch);
+
 // The same rows, with their keys.
 std::unique_ptr<RowStream> with_keys(std::unique_ptr<RowStream> rows, const SideRows& side);
 

@@ -102,6 +102,14 @@ std::string check_answer(const Trial& trial, const ComparisonCase& expected) {
   const json::value summary = parse(trial.folder->read("summary.json"));
   expect(trial.folder->names() == names_before, "a file was left behind");
 
+  if (trial.extent != Extent::all_rows) {
+    expect_differences(outcome.out, expected.differences);
+    expect_members("summary", &summary,
+                   trial.extent == Extent::aggregates ? json::object{{"result", "aggregates_equal"}}
+                                                      : json::object{{"result", "different"}, {"absent", 0}});
+    return outcome.out;
+  }
+
   if (!trial.swapped) {
     expect_differences(outcome.out, expected.differences);
     expect_members("summary", &summary, parse(expected.summary));

@@ -98,6 +98,36 @@ void pipe_dump_of_a(Trial& trial) {
   trial.renamed = true;
 }
 
+bool counts_every_difference(const Trial& trial) {
+  return std::ranges::none_of(trial.options, [](const std::string& word) {
+    return word.starts_with("--only") || word.starts_with("--allow") || word.starts_with("--limit");
+  });
+}
+
+bool lists_keys(const Trial& trial, const ComparisonCase& expected) {
+  return !expected.differences.empty() && counts_every_difference(trial);
+}
+
+bool is_equal(const Trial& trial, const ComparisonCase& expected) {
+  return expected.status == 0 && counts_every_difference(trial);
+}
+
+// Between them the cases use every format, and each case always the same.
+void take_keys_from_result(Trial& trial) {
+  constexpr std::array kResults{"keys.csv", "keys.cells.csv.gz", "keys.jsonl.zst"};
+  const std::string& first = trial.options.empty() ? trial.a.source : trial.options.front();
+  const std::string result =
+      kResults.at((first.size() + trial.a.options.size() + trial.b.options.size()) % kResults.size());
+  trial.compare({"--output=" + result});
+  trial.options.push_back("--keys-from=" + result);
+  trial.extent = Extent::differing_keys;
+}
+
+void compare_aggregates(Trial& trial) {
+  trial.options.emplace_back("--aggregates");
+  trial.extent = Extent::aggregates;
+}
+
 constexpr std::array kModes{
     Mode{"plain", always, [](Trial& /*trial*/) {}},
     Mode{"swapped", always, swap_sides},
@@ -111,6 +141,9 @@ constexpr std::array kModes{
          [](Trial& trial) { trial.options.emplace_back("--method=checksum"); }},
     Mode{"dumps", finishes, dump_both},
     Mode{"piped-dump", finishes, pipe_dump_of_a},
+    Mode{"recheck", finishes, [](Trial& trial) { trial.options.emplace_back("--recheck=0s"); }},
+    Mode{"keys-from", lists_keys, take_keys_from_result},
+    Mode{"aggregates", is_equal, compare_aggregates},
 };
 
 }  // namespace

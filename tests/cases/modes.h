@@ -17,6 +17,9 @@ struct Side {
   const ScratchDatabase* database = nullptr;  // none for a file
 };
 
+// What a trial compares, and so how much of the answer it has to give.
+enum class Extent : std::uint8_t { all_rows, differing_keys, aggregates };
+
 // One comparison, as a mode shapes it.
 struct Trial {
   const ScratchFolder* folder;  // where the program runs
@@ -24,6 +27,7 @@ struct Trial {
   Side b;
   Words options;
   std::string input;
+  Extent extent = Extent::all_rows;
   bool swapped = false;
   bool renamed = false;  // messages no longer name the case's own sources
 

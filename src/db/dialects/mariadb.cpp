@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
 #include "base/words.h"
 #include "db/dialects/dialects.h"
@@ -166,11 +167,12 @@ class Mariadb final : public Dialect {
       if (const UniqueKey* const key = paging_key(scan)) {
         return read_pages(connection(), scan, *key);
       }
-      connection().messenger().notice(
-          fmt::format("{}: MariaDB's ODBC driver holds this whole result in memory, since it cannot be read "
-                      "in pages of a unique "
-                      "index; a mariadb:// URL without --odbc streams it",
-                      scan.relation.name));
+      if (std::exchange(last_unpaged_, scan.relation.name) != scan.relation.name) {
+        connection().messenger().notice(fmt::format(
+            "{}: MariaDB's ODBC driver holds this whole result in memory, since it cannot be read "
+            "in pages of a unique index; a mariadb:// URL without --odbc streams it",
+            scan.relation.name));
+      }
     }
     return Dialect::read(scan);
   }
@@ -219,6 +221,7 @@ class Mariadb final : public Dialect {
   }
 
   std::string database_;
+  std::string last_unpaged_;  // so that its batches share one notice
   bool json_is_checked_text_ = false;
   bool backslash_escapes_ = true;
 };

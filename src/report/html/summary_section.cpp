@@ -28,9 +28,9 @@ std::string names(std::vector<std::string> all) {
   return listed(all);
 }
 
-Html side(Side which, const SideSummary& side) {
+Html side(Side which, const SideSummary& side, std::string_view noun) {
   return html("<div><dt>{}</dt><dd><b>{}</b><small>{}</small></dd></div>", side_badge(which),
-              sentence(side.source), counted(side.rows, "row"));
+              sentence(side.source), counted(side.rows, noun));
 }
 
 struct Count {
@@ -80,6 +80,13 @@ Html warnings(const Summary& summary) {
   const auto warn = [&](std::string_view lead, const Html& rest) {
     all += html(R"(<p class="card warning"><b>{}</b> {}</p>)", lead, rest);
   };
+  Html sentences;
+  for (const std::string& one : extent(summary)) {
+    sentences += html("{}{}.", sentences.size() > 0 ? html("<br>") : Html{}, sentence(one));
+  }
+  if (sentences.size() > 0) {
+    all += html(R"(<p class="card warning">{}</p>)", sentences);
+  }
   if (const auto& mismatch = summary.key_mismatch) {
     warn(key_mismatch_in_words(summary) + '.',
          html("A has a key {} and B has {}. {}", option(mismatch->key_a), option(mismatch->key_b),
@@ -194,10 +201,11 @@ Html summary_section(const Summary& summary) {
   return filled(
       assets::kSummaryHtml,
       {{"run", escaped(run)},
-       {"result", escaped(ascii_lower(verdict(summary)))},
+       {"result", escaped(summary.different() ? "different" : "equal")},
        {"verdict", escaped(verdict(summary))},
        {"finding", escaped(finding(summary))},
-       {"sides", html("{}{}", side(Side::a, summary.a), side(Side::b, summary.b))},
+       {"sides", html("{}{}", side(Side::a, summary.a, counted_noun(summary)),
+                      side(Side::b, summary.b, counted_noun(summary)))},
        {"bar", bar(counts, total)},
        {"counts", figures(counts, total)},
        {"warnings", warnings(summary)},
