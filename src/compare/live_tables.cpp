@@ -51,6 +51,8 @@ void add_first_look(const Summary& first, const MergeCounts& counts, Summary& su
   summary.key_mismatch = summary.key_mismatch ? first.key_mismatch : std::nullopt;
   summary.listed = first.listed;
   summary.method = first.method;
+  summary.ruled_out = first.ruled_out;
+  summary.waited_for_network = first.waited_for_network;
   summary.spilled_bytes += first.spilled_bytes;
 }
 

@@ -55,6 +55,9 @@ void run_check(const Check& check, Options options, const TablePair* table, Chec
       std::vector<Level> levels = check.levels;
       fill_variables(options, levels, connections);
       std::array<OpenSide, 2> sides = open_sides(options, observer, resources.stop, databases);
+      if (!levels.empty()) {
+        return compare_levels(options, levels, std::move(sides), resources, observer);
+      }
       if (table != nullptr) {
         open_tables(*table, sides);
         result.schema_differences = schema_differences(*sides[0].source, *sides[1].source);

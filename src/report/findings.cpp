@@ -16,7 +16,7 @@ std::string with_verb(std::uint64_t number, std::string_view noun, std::string_v
 }
 
 std::string matching_rows(const Summary& summary) {
-  const std::string_view noun = counted_noun(summary);
+  const std::string_view noun = summary.listed ? "listed row" : counted_noun(summary);
   if (summary.equal == 0) {
     return summary.listed ? "neither side has a row with a listed key" : "neither side has rows";
   }

@@ -26,7 +26,7 @@ std::string columns_as_json(std::span<const ColumnSummary> columns) {
   return all.json();
 }
 
-void add_extent(const Summary& summary, Object& object) {
+void add_extent(const Summary& summary, JsonObject& object) {
   if (const auto& list = summary.listed) {
     object.text("keys_from", list->file).count("listed", list->keys).count("absent", list->absent);
   }
@@ -38,7 +38,7 @@ void add_extent(const Summary& summary, Object& object) {
   }
   std::string levels;
   for (const LevelSummary& level : summary.levels) {
-    levels += (levels.empty() ? "" : ",") + Object()
+    levels += (levels.empty() ? "" : ",") + JsonObject()
                                                 .list("key", level.key)
                                                 .count("fetched_a", level.fetched_a)
                                                 .count("fetched_b", level.fetched_b)

@@ -137,7 +137,7 @@ class HtmlWriter final : public Writer {
     sample.choose(gathered_.strip.examples(), summary.written);
     Html body = summary_section(summary);
     // The strip knows only the rows that were read.
-    if (summary.ruled_out == 0) {
+    if (summary.ruled_out == 0 && extent(summary).empty()) {
       body += gathered_.strip.section([&](std::uint64_t number) { return sample.lists(number); });
     }
     if (differing_rows(summary) > 0) {

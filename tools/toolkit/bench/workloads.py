@@ -7,6 +7,7 @@ from ..servers import MariaDB, PostgreSQL, Server
 from . import checksums, contests
 from .contests import CSV, DUMP, EXPORT_AND_JOIN, EXPORTS, TENTH, ZSTD, Setup, databases, files
 from .duckdb import NAME as DUCKDB
+from .levels import three_levels
 from .targets import Target, at_most, either, faster, no_larger, no_slower, rss_under, same_rss, within
 
 FULL_ROWS = 10_000_000
@@ -104,4 +105,5 @@ WORKLOADS = [
     *_formats(),
     *_databases(),
     *_checksums(),
+    Workload("levels", "PostgreSQL and MariaDB, three levels", three_levels, [rss_under(150)], 100_000_000),
 ]
