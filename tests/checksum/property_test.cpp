@@ -164,9 +164,10 @@ void compare_all_pairs(const Family& family) {
   Dice dice;
   for (std::size_t one = 0; one < family.types.size(); ++one) {
     for (std::size_t other = one; other < family.types.size(); ++other) {
-      const auto [a, b] = dice.below(2) == 0 ? std::pair(one, other) : std::pair(other, one);
+      const std::size_t a = dice.below(2) == 0 ? one : other;
+      const std::size_t b = one + other - a;
       INFO(family.types[a].name, " against ", family.types[b].name);
-      const auto compare = [&, a = a, b = b](Words options) {
+      const auto compare = [&](Words options) {
         options.insert(options.end(), {fmt::format("--table-a=a{}", a), fmt::format("--table-b=b{}", b)});
         return compare_both_ways(servers.of(family.types[a].engine), servers.of(family.types[b].engine),
                                  options);
@@ -255,11 +256,12 @@ void compare_random_tables(const Servers& servers, Dice& dice, const KeyShape& s
     std::string sql = table_sql(engine, table, shape, indexed, rows);
     for (std::size_t left = dice.below(4); left > 0; --left) {
       const std::size_t n = dice.below((rows / 2) + 1);
-      const std::string many = dice.one_of<std::string>(
+      const auto many = dice.one_of<std::string>(
           {"n % 97 = 0", "n % 3 = 0", fmt::format("n between {} and {}", n, n + (rows / 10))});
       sql += planted_change(dice, table, !indexed, few_differ ? fmt::format("n = {}", n) : many);
     }
-    servers.of(engine).execute(sql + (engine == kPostgresql && dice.below(2) == 0 ? "analyze " + table : ""));
+    sql += engine == kPostgresql && dice.below(2) == 0 ? fmt::format("analyze {}", table) : "";
+    servers.of(engine).execute(sql);
     options.push_back(
         fmt::format(fmt::runtime(as_queries ? "--query-{}=select * from {}" : "--table-{}={}"), side, table));
   }

@@ -81,7 +81,7 @@ class MariadbChecksums final : public ChecksumSql {
   std::string spelled(const SqlColumn& column, Spelling spelling) const {
     const std::string& value = column.reference;
     // The sum loses ZEROFILL's zeros, and makes a number of bits.
-    const std::string number = fmt::format("CONCAT({} + 0)", value);
+    std::string number = fmt::format("CONCAT({} + 0)", value);
     switch (spelling) {
       case Spelling::usual: break;
       case Spelling::with_scale: return number;

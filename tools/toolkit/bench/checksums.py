@@ -91,7 +91,8 @@ def one_row(arena: Arena, rows: int) -> Contest:
     """To halve the load, the sides are two columns of one table. Each side still hashes all of its rows."""
     server = arena.databases.server(PostgreSQL)
     server.execute(
-        f"create unlogged table narrow as select id, id % 1000 as a, id % 1000 + (id = {rows * 5 // 7})::int as b "
+        "create unlogged table narrow as "
+        f"select id, id % 1000 as a, id % 1000 + (id = {rows * 5 // 7})::int as b "
         f"from (select generate_series(1, {rows}) as id) ids; "
         "set maintenance_work_mem = '512MB'; alter table narrow add primary key (id); analyze narrow"
     )

@@ -22,7 +22,7 @@ def load(path: Path) -> dict[str, Result]:
     results = {}
     for name, entry in saved.items():
         timings = {who: Timing(**timing) for who, timing in entry["measured"]["timings"].items()}
-        measured = Measured(**{**entry["measured"], "timings": timings})
+        measured = Measured(timings, entry["measured"]["sizes"], entry["measured"].get("counts", {}))
         results[name] = Result(entry["rows"], measured, entry["setting"])
     return results
 
