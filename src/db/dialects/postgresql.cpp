@@ -65,6 +65,9 @@ SqlColumn sql_column(const std::string& name, const std::string& reference, cons
     column.value = fmt::format("textin(bpcharout({}))::text", reference);
   } else if (type.kind == Kind::padded_text) {
     column.column.width = width;
+  } else if (type_name == "inet") {
+    // The one type whose cast to text is not what it prints: the cast adds /32 or /128.
+    column.value = fmt::format("abbrev({})::text", reference);
   }
   const bool by_bytes = type.cast == "::text" && type.kind != Kind::integer && type.kind != Kind::time;
   // NULLS FIRST costs the index even where no NULL can be.

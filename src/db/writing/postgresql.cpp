@@ -112,7 +112,11 @@ void describe_columns(Session& session, const Relation& relation, const std::str
         writable.capacity.members->push_back(label[0]);
       }
       if (!writable.capacity.members) {
-        writable.round_trip = {.before = "CAST(", .after = fmt::format(" AS {})::text", column.sized_type)};
+        // The value is read back by the expression that reads the column.
+        const std::size_t at = column.value.find(column.reference);
+        writable.round_trip = {.before = column.value.substr(0, at) + "CAST(",
+                               .after = fmt::format(" AS {}){}", column.sized_type,
+                                                    column.value.substr(at + column.reference.size()))};
       }
     } else if (ColumnLiteral(syntax, column).repertoire() == Repertoire::unknown &&
                (kind == Kind::text || kind == Kind::padded_text || kind == Kind::json)) {
