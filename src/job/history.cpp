@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "base/machine.h"
 #include "job/toml_text.h"
 #include "job/toml_writing.h"
 #include "rowdiff/compare.h"
@@ -95,6 +96,7 @@ Trend trend_between(const std::string& earlier, const std::string& current, cons
           .memory = resources.memory, .threads = resources.threads, .temp_dir = resources.temp_dir}};
   Observer nobody;
   const Summary summary = compare(options, nobody, stop);
+  release_free_memory();
   return {.fresh = summary.b.unpaired, .persisting = summary.equal, .resolved = summary.a.unpaired};
 }
 

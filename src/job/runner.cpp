@@ -18,6 +18,10 @@
 namespace rowdiff {
 namespace {
 
+// A comparison's buffers, compressors and drivers take about this much beside its budget. What --memory
+// allows for that covers only one check.
+constexpr std::uint64_t kMemoryBesideBudget = std::uint64_t{16} << 20;
+
 // Says which check is speaking, and keeps its notices for the index.
 class CheckObserver final : public Observer {
  public:
@@ -117,7 +121,8 @@ class Runner {
     Options options = check.options;
     ResourceOptions& own = options.resources;
     const ResourceOptions& all = run_.resources;
-    own.memory = std::min(own.memory.value_or(memory()), memory() / at_once);
+    own.memory =
+        std::min(own.memory.value_or(memory()), (memory() - ((at_once - 1) * kMemoryBesideBudget)) / at_once);
     if (all.threads || at_once > 1) {
       const unsigned share = (all.threads.value_or(usable_cores()) + at_once - 1) / at_once;
       own.threads = std::min(own.threads.value_or(share), share);
@@ -134,7 +139,8 @@ class Runner {
                            [](const Task& task) { return task.result.name; });
     listener_.coming(names);
     const std::uint64_t wanted = shared != nullptr ? 1 : std::min<std::uint64_t>(run_.job.jobs, tasks.size());
-    const auto at_once = static_cast<unsigned>(std::min(wanted, memory() / kLeastMemory));
+    const std::uint64_t fitting = 1 + ((memory() - kLeastMemory) / (kLeastMemory + kMemoryBesideBudget));
+    const auto at_once = static_cast<unsigned>(std::min(wanted, fitting));
     if (at_once < wanted) {
       observer_.notice(fmt::format("--memory is enough for only {} at once", counted(at_once, "check")));
     }
@@ -145,7 +151,6 @@ class Runner {
     run_parallel(std::max(at_once, 1U), stop.source(), [&](unsigned /*worker*/) {
       for (std::size_t i = next++; i < tasks.size(); i = next++) {
         run_task(tasks[i], at_once, shared, stop.source().get_token());
-        release_free_memory();
         const std::lock_guard lock(mutex);
         listener_.finished(tasks[i].result);
         observer_.progress({.stage = "checking",
@@ -181,6 +186,7 @@ class Runner {
       result.error = failure;
     }
     result.seconds = stopwatch.seconds();
+    release_free_memory();
     if (folder_ != nullptr) {
       folder_->settle(result, options, observer, stop);
     }
