@@ -77,18 +77,6 @@ auto at_level(std::size_t level, Work work) {
   }
 }
 
-void check_options(const Options& options, const std::array<OpenSide, 2>& databases) {
-  const bool filtered = !databases[0].options.where.empty() || !databases[1].options.where.empty();
-  for (const auto& [name, given] :
-       {std::pair("where", filtered), std::pair("keys-from", !options.keys_from.empty()),
-        std::pair("recheck", !options.recheck.empty()), std::pair("aggregates", options.aggregates)}) {
-    if (given) {
-      throw Error(fmt::format("--{} does not go with levels, whose queries say what is read", name));
-    }
-  }
-  check_outputs_can_be_made(options.output);
-}
-
 class LevelComparison {
  public:
   // Describes every level, so that a mistake shows on a day when the tables are equal too.
@@ -302,12 +290,24 @@ class LevelComparison {
 
 }  // namespace
 
+void check_options_for_levels(const Options& options) {
+  const bool filtered = !options.both.where.empty() || !options.a.where.empty() || !options.b.where.empty();
+  for (const auto& [name, given] :
+       {std::pair("where", filtered), std::pair("keys-from", !options.keys_from.empty()),
+        std::pair("recheck", !options.recheck.empty()), std::pair("aggregates", options.aggregates)}) {
+    if (given) {
+      throw Error(fmt::format("--{} does not go with levels, whose queries say what is read", name));
+    }
+  }
+}
+
 Summary compare_levels(const Options& options, std::span<const Level> levels,
                        std::array<OpenSide, 2> databases, const Resources& resources, Observer& observer) {
   if (levels.empty()) {
     throw Error("there is no level to compare");
   }
-  check_options(options, databases);
+  check_options_for_levels(options);
+  check_outputs_can_be_made(options.output);
   return LevelComparison(options, levels, std::move(databases), resources, observer).run();
 }
 

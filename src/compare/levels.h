@@ -18,6 +18,9 @@ struct Level {
   std::string query_b;
 };
 
+// Throws Error for an option that does not go with levels.
+void check_options_for_levels(const Options& options);
+
 // Compares the first level, and each further one where the level above it differs. The databases are
 // connected and have no source. Writes the outputs, but not the summary file.
 Summary compare_levels(const Options& options, std::span<const Level> levels,

@@ -94,7 +94,8 @@ const Databases& CheckConnections::open(const std::stop_token& stop) {
 
 std::string CheckConnections::filled(Side side, std::string_view sql) const {
   Database& database = *databases_.at(static_cast<std::size_t>(side));
-  return variables_.filled(sql, [&](std::string_view text) { return database.quoted(text); });
+  return variables_.filled(
+      sql, [&](std::string_view text) { return database.quoted(text); }, database.lexicon());
 }
 
 std::optional<Error> CheckConnections::close(bool reusable) {

@@ -8,6 +8,7 @@
 #include "db/sql_text.h"
 #include "index.css.h"
 #include "index.html.h"
+#include "report/findings.h"
 #include "report/html/page.h"
 
 namespace rowdiff {
@@ -58,6 +59,9 @@ Html about(const CheckResult& check, bool linked) {
     lines[kMostRemarks - 1] =
         fmt::format("and {} more, which summary.json lists", grouped(lines.size() - kMostRemarks + 1));
     lines.resize(kMostRemarks);
+  }
+  if (check.summary) {
+    std::ranges::move(extent(*check.summary), std::back_inserter(lines));
   }
   lines.insert(lines.end(), check.notices.begin(), check.notices.end());
   for (const std::string& line : lines) {

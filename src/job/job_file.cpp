@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/words.h"
+#include "compare/match_query.h"
 #include "compare/option_values.h"
 #include "compare/side_options.h"
 #include "db/address.h"
@@ -249,6 +250,7 @@ class JobReader {
         array.fail("levels bring their own queries", "leave out the check's table or query");
       }
     }
+    array.at([&] { check_options_for_levels(check.options); });
     for (const Entry& table : array.items()) {
       check.levels.push_back(read_level(table, check));
     }
@@ -284,10 +286,14 @@ class JobReader {
     return level;
   }
 
+  // The engine's own quotes and comments are known only once it is connected, so this errs on the side of
+  // passing.
   static void check_level_query(const std::string& sql, const std::vector<Level>& above) {
-    if (matches_pattern("*{{*match *}}*", sql) == above.empty()) {
-      throw Error(above.empty() ? "the first level has no level above it to match"
-                                : "below the first level, a query needs {{match EXPR, ...}}");
+    if (above.empty() && !MatchQuery(sql, {.hash_comments = true}).uses().empty()) {
+      throw Error("the first level has no level above it to match");
+    }
+    if (!above.empty() && !matches_pattern("*{{*match*}}*", ascii_lower(sql))) {
+      throw Error("below the first level, a query needs {{match EXPR, ...}}");
     }
   }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "base/words.h"
 #include "rowdiff/error.h"
 
@@ -32,14 +34,18 @@ std::vector<Mention> mentions_in(std::string_view sql) {
   return mentions;
 }
 
+[[noreturn]] void throw_in_quotes(const Mention& mention) {
+  throw Error("{{" + mention.name + "}} stands in quotes",
+              "leave them out; a variable is filled in with quotes of its own");
+}
+
 }  // namespace
 
 std::vector<std::string> variables_in(std::string_view sql) {
   std::vector<std::string> names;
   for (const Mention& mention : mentions_in(sql)) {
     if (sql.substr(0, mention.start).ends_with('\'') || sql.substr(mention.end).starts_with('\'')) {
-      throw Error(fmt::format("{{{{{}}}}} stands in quotes", mention.name),
-                  "leave them out; a variable is filled in with quotes of its own");
+      throw_in_quotes(mention);
     }
     names.push_back(mention.name);
   }
@@ -90,6 +96,24 @@ std::string Variables::filled(std::string_view sql, const Quoter& quoted) const 
     }
   }
   return result.append(sql.substr(done));
+}
+
+std::string Variables::filled(std::string_view sql, const Quoter& quoted, const db::Lexicon& lexicon) const {
+  std::string result;
+  std::string code;  // since the last comment
+  while (!sql.empty()) {
+    const db::Token token = db::first_token(sql, lexicon);
+    sql.remove_prefix(token.text.size());
+    const std::vector<Mention> inside = mentions_in(token.text);
+    if (inside.empty() || values_.empty()) {
+      code += token.text;
+    } else if (token.blank) {
+      result += filled(std::exchange(code, ""), quoted).append(token.text);
+    } else {
+      throw_in_quotes(inside.front());
+    }
+  }
+  return result + filled(code, quoted);
 }
 
 }  // namespace rowdiff

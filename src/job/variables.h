@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "db/sql_text.h"
+
 // `{{NAME}}` in SQL. Whatever else stands in double braces, such as `{{match x}}`, is left alone.
 namespace rowdiff {
 
@@ -23,6 +25,9 @@ class Variables {
   // Throws Error, which starts with `place`, unless the variable is set.
   void require(const std::string& name, const std::string& place) const;
   std::string filled(std::string_view sql, const Quoter& quoted) const;
+  // For an engine: it passes over comments and throws Error for a variable in quotes, where a value could
+  // become code.
+  std::string filled(std::string_view sql, const Quoter& quoted, const db::Lexicon& lexicon) const;
 
  private:
   std::map<std::string, std::string> values_;
