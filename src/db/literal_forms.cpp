@@ -20,38 +20,44 @@ constexpr std::size_t kLongestNumber = 48;
 
 bool is_control(char c) { return static_cast<unsigned char>(c) < ' '; }
 
-// SQLite reads decimals with a little more than a double's precision and rounds again, so it can miss the
-// nearest double. It cannot where digits and divisor are exact and the quotient is not close to a tie.
-bool append_if_sqlite_reads_exactly(double value, Buffer& out) {
-  constexpr std::int64_t kMostExactPower = 22;
-  constexpr double kSafeShareOfStep = 0.49;
+bool append_as_decimal(double value, Buffer& out) {
   std::array<char, kLongestNumber> text{};
   const char* const end = fmt::format_to(text.data(), FMT_COMPILE("{}"), value);
   const Number number = read_number({text.data(), end}, false).value_or(Number{});
-  const std::int64_t places = std::max(number.size(), number.point);
-  const std::int64_t decimals = places - number.point;
-  if (places > safe_digits(Kind::float64) || decimals > kMostExactPower) {
+  const std::size_t start = out.size();
+  if (!append_plain(number, out) || !sqlite_reads_exactly(out.view().substr(start))) {
+    out.resize(start);
     return false;
   }
-  double digits = 0;
-  double divisor = 1;
-  for (std::int64_t i = 0; i < places; ++i) {
-    digits = (digits * 10) + number.digit(i);
-  }
-  for (std::int64_t i = 0; i < decimals; ++i) {
-    divisor *= 10;
-  }
-  const double size = std::abs(value);
-  if (std::abs(std::fma(size, divisor, -digits)) >
-      kSafeShareOfStep * (size - std::nextafter(size, 0)) * divisor) {
-    return false;
-  }
-  append_plain(number, out);
-  out.append(decimals == 0 ? ".0" : "");
+  out.append(number.whole() ? ".0" : "");
   return true;
 }
 
 }  // namespace
+
+// SQLite reads decimals with a little more than a double's precision and rounds again, so it can miss the
+// nearest double. It cannot where digits and divisor are exact and the quotient is not close to a tie.
+bool sqlite_reads_exactly(std::string_view decimal) {
+  constexpr double kLeastInexactDigits = 1e15;
+  constexpr double kMostExactDivisor = 1e22;
+  constexpr double kSafeShareOfStep = 0.49;
+  double digits = 0;
+  double divisor = 1;
+  bool after_point = false;
+  for (const char c : decimal) {
+    if (is_digit(c)) {
+      digits = (digits * 10) + (c - '0');
+      divisor *= after_point ? 10 : 1;
+    }
+    after_point = after_point || c == '.';
+  }
+  if (digits >= kLeastInexactDigits || divisor > kMostExactDivisor) {
+    return false;
+  }
+  const double value = digits / divisor;
+  return std::abs(std::fma(value, divisor, -digits)) <=
+         kSafeShareOfStep * (value - std::nextafter(value, 0)) * divisor;
+}
 
 void append_quoted(std::string_view text, Buffer& out) {
   out.push_back('\'');
@@ -80,7 +86,7 @@ void append_postgresql_text(std::string_view text, Buffer& out) {
   for (const char& c : text) {
     if (const std::size_t named = kNamed.find(c); named != std::string_view::npos) {
       out.push_back('\\');
-      out.push_back("\\nrt"sv[named]);
+      out.push_back(R"(\nrt)"sv[named]);
     } else if (is_control(c) || (!utf8 && (c & 0x80) != 0)) {
       append_binary({&c, 1}, out);
     } else {
@@ -157,7 +163,7 @@ void append_sqlite_real(double value, Buffer& out) {
     out.append(value > 0 ? "9e999" : "-9e999");
     return;
   }
-  if (append_if_sqlite_reads_exactly(value, out)) {
+  if (append_as_decimal(value, out)) {
     return;
   }
   // An integer times powers of two, where no step rounds.

@@ -22,6 +22,8 @@ bool append_postgresql_bits(std::string_view digits, std::size_t bits, Buffer& o
 void append_mariadb_text(std::string_view text, Buffer& out);
 
 void append_sqlite_text(std::string_view text, Buffer& out);
+// Whether every SQLite takes a decimal without an exponent to the nearest double.
+bool sqlite_reads_exactly(std::string_view decimal);
 // `value` is not NaN.
 void append_sqlite_real(double value, Buffer& out);
 

@@ -108,9 +108,9 @@ class Generator {
   }
 
   std::string text() {
-    constexpr std::array kPieces{"'"sv, "\""sv, "\\"sv, "\r"sv, "\n"sv,   "\t"sv, " "sv,  "a"sv,
-                                 "A"sv, "é"sv,  "😀"sv, "%"sv,  ";"sv,    "--"sv, "/*"sv, "\x1a"sv,
-                                 "r"sv, "$$"sv, ":v"sv, "`"sv,  "NULL"sv, "."sv};
+    constexpr std::array kPieces{"'"sv, R"(")"sv, R"(\)"sv, "\r"sv, "\n"sv,   "\t"sv, " "sv,  "a"sv,
+                                 "A"sv, "é"sv,    "😀"sv,   "%"sv,  ";"sv,    "--"sv, "/*"sv, "\x1a"sv,
+                                 "r"sv, "$$"sv,   ":v"sv,   "`"sv,  "NULL"sv, "."sv};
     std::string made;
     for (std::uint64_t pieces = below(7); pieces > 0; --pieces) {
       made += kPieces.at(below(kPieces.size()));
@@ -161,6 +161,7 @@ std::string expression(const Value& value, Type type, Engine engine) {
 void load(const ScratchDatabase& database, const Tables& tables, const std::vector<Row>& rows) {
   const Engine engine = database.engine();
   std::vector<std::string> columns;
+  columns.reserve(tables.types.size());
   for (const Type type : tables.types) {
     columns.push_back(fmt::format("c{} {}", columns.size(), declaration(type, engine)));
   }

@@ -98,9 +98,9 @@ TEST_CASE("a large script is the same bytes whatever the threads, and adds rows 
 }
 
 TEST_CASE("a row is matched in more columns than SQLite can nest conditions") {
-  std::vector<std::string> names;
-  for (int column = 0; column < 1200; ++column) {
-    names.push_back(fmt::format("c{}", column));
+  std::vector<std::string> names(1200);
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    names[column] = fmt::format("c{}", column);
   }
   const ScratchDatabase database(Engine::sqlite);
   database.execute(fmt::format("create table t ({}); insert into t default values", fmt::join(names, ",")));

@@ -27,7 +27,7 @@ class Questioner final : public ByteSink {
     pending_.append(bytes);
     std::string_view rest = pending_;
     while (rest.size() >= sizeof(Sizes)) {
-      const auto sizes = load<Sizes>(rest.data());
+      const auto sizes = load<Sizes>(&rest.front());
       if (rest.size() < sizeof(Sizes) + sizes.condition + sizes.reason) {
         break;
       }

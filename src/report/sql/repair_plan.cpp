@@ -126,12 +126,15 @@ RepairPlan::RepairPlan(const Pairing& compared, SqlSource* a, SqlSource& b, cons
       table(describe(b, entry)),
       text(b.session().dialect->syntax(), {.column = {.kind = Kind::text}}),
       filtered_keys{filtered_key(compared, Side::a, a), filtered_key(compared, Side::b, &b)} {
+  const db::Syntax syntax = b.session().dialect->syntax();
   for (const ColumnPair& pair : pairing.columns) {
     const db::SqlColumn& sql = relation().columns[pair.index_b];
-    columns.push_back({.pair = pair,
-                       .sql = sql,
-                       .writable = table.columns[pair.index_b],
-                       .literal = {b.session().dialect->syntax(), sql}});
+    columns.push_back(
+        {.pair = pair,
+         .sql = sql,
+         .writable = table.columns[pair.index_b],
+         .literal = {syntax, sql},
+         .shortcut = {pair.rule.terms(), syntax.engine, sql, table.columns[pair.index_b].capacity}});
     if (pair.a.kind == Kind::other && pair.a.declared == pair.b.declared) {
       columns.back().writable.round_trip.reset();  // A spells it as B will
     }

@@ -8,6 +8,7 @@
 #include "db/literal.h"
 #include "db/sql_source.h"
 #include "db/writing/writable_table.h"
+#include "report/sql/shortcut.h"
 #include "row/pairing.h"
 
 namespace rowdiff {
@@ -18,6 +19,7 @@ struct RepairColumn {
   const db::SqlColumn& sql;
   db::WritableColumn writable;
   db::ColumnLiteral literal;
+  Shortcut shortcut;
 };
 
 // All that is settled about a script before the first row is read. Only the sources' sessions are not safe

@@ -132,10 +132,10 @@ void Statements::append_new_row(const Difference& difference, Buffer& out) {
         fmt::format("A has {} more than once, and B's unique key allows it once", row_name(difference)));
   }
   doubt_absence(difference, Side::b);
-  std::string_view separator = "(";
+  const std::size_t start = out.size();
   for (std::size_t place = 0; place < plan_.columns.size(); ++place) {
     if (!plan_.columns[place].writable.generated) {
-      out.append(std::exchange(separator, ", "));
+      out.append(out.size() == start ? "(" : ", ");
       append_new_value(difference, place, out);
     }
   }
@@ -144,9 +144,15 @@ void Statements::append_new_row(const Difference& difference, Buffer& out) {
 
 void Statements::append_new_value(const Difference& difference, std::size_t place, Buffer& out) {
   const RepairColumn& column = plan_.columns[place];
+  // SQLite's keys need a check of their own, unless they are integers.
+  const Cell& cell = difference.a[column.pair.index_a];
+  const bool in_key = place < plan_.pairing.key_size;
+  if ((!in_key || !column.pair.rule.terms().either_is(Kind::dynamic) || is_plain_integer(cell.text())) &&
+      column.shortcut.append(cell, out)) {
+    return;
+  }
   const std::size_t start = out.size();
-  const std::string_view misfit =
-      new_value_.append(column, place < plan_.pairing.key_size, difference.a[column.pair.index_a], out);
+  const std::string_view misfit = new_value_.append(column, in_key, cell, out);
   if (!misfit.empty()) {
     throw refusal(fmt::format("{}: {}", misfit_of(difference, column), misfit),
                   "change the column's type, or leave it out with --ignore");

@@ -126,13 +126,17 @@ def at_once(commands: dict[str, str]) -> str:
     return starts + "".join(f"wait ${side}; " for side in commands)
 
 
-def repair_script(arena: Arena, rows: int) -> Contest:
+def repair_script(**shares: float) -> Setup:
     """A file against a table, so that each new value has to be converted."""
-    pair = arena.store.pair(rows, {**SORTED, "only_a": 0, "only_b": 0, "changed": 1})
-    table = arena.databases.table(PostgreSQL, pair.b, pair)
-    arguments = [pair.a, table.server.source(), f"--table-b={table.name}"]
-    ours = arena.ours(arguments, pair.truth, "out.sql")
-    return Contest(ours, {CSV: lambda: [arena.ours(arguments, pair.truth)]})
+
+    def setup(arena: Arena, rows: int) -> Contest:
+        pair = arena.store.pair(rows, {**SORTED, "only_a": 0, "only_b": 0, "changed": 0, **shares})
+        table = arena.databases.table(PostgreSQL, pair.b, pair)
+        arguments = [pair.a, table.server.source(), f"--table-b={table.name}"]
+        ours = arena.ours(arguments, pair.truth, "out.sql")
+        return Contest(ours, {CSV: lambda: [arena.ours(arguments, pair.truth)]})
+
+    return setup
 
 
 def _exports(pair: Pair, tables: dict[str, Table]) -> Contender:

@@ -37,9 +37,11 @@ def _formats() -> Iterator[Workload]:
         yield Workload(
             f"format-{name}", f"every row different, as {name}", setup, [within(2, CSV)], 2_000_000
         )
-    yield Workload(
-        "format-sql", "every row different, as sql", contests.repair_script, [within(2, CSV)], 2_000_000
-    )
+    for name, title, setup in [
+        ("format-sql", "every row different, as sql", contests.repair_script(changed=1)),
+        ("format-sql-new", "every row missing, as sql", contests.repair_script(only_a=1)),
+    ]:
+        yield Workload(name, title, setup, [within(2, CSV)], 2_000_000)
 
 
 def _databases() -> Iterator[Workload]:
