@@ -12,7 +12,7 @@ namespace rowdiff {
 
 std::shared_ptr<const RepairPlan> plan_repair(const Options& options, const std::array<OpenSide, 2>& sides,
                                               const ColumnPlan& columns, Observer& observer) {
-  if (std::ranges::count(targets_of(options.output), &sql_writer, &Target::make_writer) == 0) {
+  if (std::ranges::count(targets_of(options.output), &sql_writer, &OutputTarget::make_writer) == 0) {
     return nullptr;
   }
   if (options.aggregates) {

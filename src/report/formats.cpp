@@ -15,7 +15,7 @@ namespace {
 struct Format {
   std::string_view name;
   std::string_view extension;
-  decltype(Target::make_writer) make_writer;
+  decltype(OutputTarget::make_writer) make_writer;
 };
 
 // The first extension that fits decides.
@@ -37,7 +37,7 @@ std::string all(std::string_view Format::* part) {
   return listed(parts);
 }
 
-Target standard_output_target(const std::string& name) {
+OutputTarget standard_output_target(const std::string& name) {
   for (const Format& format : kFormats) {
     if (format.name == ascii_lower(name)) {
       return {.make_writer = format.make_writer};
@@ -47,8 +47,8 @@ Target standard_output_target(const std::string& name) {
               fmt::format("the formats are {}", all(&Format::name)));
 }
 
-Target file_target(const std::string& path) {
-  Target target{.path = path};
+OutputTarget file_target(const std::string& path) {
+  OutputTarget target{.path = path};
   std::string name = ascii_lower(path);
   if (name.ends_with(".gz") || name.ends_with(".zst")) {
     target.compression = name.ends_with(".gz") ? Compression::gzip : Compression::zstd;
@@ -85,8 +85,8 @@ void refuse_repeats(const OutputOptions& options) {
 
 }  // namespace
 
-std::vector<Target> targets_of(const OutputOptions& options) {
-  std::vector<Target> targets;
+std::vector<OutputTarget> targets_of(const OutputOptions& options) {
+  std::vector<OutputTarget> targets;
   targets.reserve(options.files.size() + 1);
   for (const std::string& path : options.files) {
     targets.push_back(file_target(path));

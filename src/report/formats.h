@@ -12,13 +12,13 @@
 namespace rowdiff {
 
 // One output that the user asked for.
-struct Target {
+struct OutputTarget {
   std::string path;  // empty for standard output
   Compression compression = Compression::none;
   std::unique_ptr<Writer> (*make_writer)(const WriterSetup&) = nullptr;
 };
 
 // The files, then standard output. Throws Error for an unknown format or extension, or a file named twice.
-std::vector<Target> targets_of(const OutputOptions& options);
+std::vector<OutputTarget> targets_of(const OutputOptions& options);
 
 }  // namespace rowdiff

@@ -22,7 +22,7 @@ struct Output {
   std::unique_ptr<Writer> writer;
 };
 
-Output open_output(const Target& target, const Columns& columns, const ReportSettings& settings) {
+Output open_output(const OutputTarget& target, const Columns& columns, const ReportSettings& settings) {
   const bool standard = target.path.empty();
   Output output;
   output.destination = standard ? open_standard_output(settings.at_once, settings.temp_dir)
@@ -69,7 +69,7 @@ class Report::Outputs {
         columns_(pairing),
         wanted_(settings.output.limit.value_or(std::numeric_limits<std::uint64_t>::max())),
         sequencer_(settings.threads, [this](Piece& piece) { deliver(piece); }) {
-    for (const Target& target : targets_of(settings.output)) {
+    for (const OutputTarget& target : targets_of(settings.output)) {
       outputs_.push_back(open_output(target, columns_, settings));
     }
   }

@@ -9,6 +9,7 @@
 #include "report/sql/doubts.h"
 #include "row/conversion.h"
 #include "row/hex.h"
+#include "row/number.h"
 #include "row/terms.h"
 #include "row/unicode.h"
 
