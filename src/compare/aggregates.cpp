@@ -10,7 +10,6 @@
 #include "compare/column_totals.h"
 #include "compare/comparison.h"
 #include "db/sql_source.h"
-#include "report/report.h"
 #include "row/hex.h"
 #include "row/packed_layout.h"
 #include "row/reading.h"
@@ -225,7 +224,6 @@ void check_options(const Options& options) {
                   "leave out one of them");
     }
   }
-  check_outputs_can_be_made(options.output);
 }
 
 }  // namespace
@@ -235,6 +233,7 @@ Summary compare_aggregates(const Options& options, std::array<OpenSide, 2> sides
   const auto start = std::chrono::steady_clock::now();
   check_options(options);
   Comparison rows(options, std::move(sides), resources, observer);
+  rows.check_can_write();
   const Summary plan = rows.describe_plan();
   const std::array<SideTotals, 2> totals = total_sides(rows, resources, observer);
   if (totals[0].columns.front().rows + totals[1].columns.front().rows == 0) {

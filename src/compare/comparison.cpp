@@ -11,6 +11,7 @@
 #include "compare/repair.h"
 #include "merge/listener.h"
 #include "merge/merge.h"
+#include "report/destination.h"
 #include "report/report.h"
 #include "row/rule_options.h"
 
@@ -108,6 +109,13 @@ Comparison::Comparison(const Options& options, std::array<OpenSide, 2> sides, Re
       observer_(observer),
       pass_rule_(options),
       columns_(plan_columns(options, sides_, observer)) {}
+
+void Comparison::check_can_write() const {
+  for (const std::string& path : options_.output.files) {
+    open_destination(path, resources_.temp_dir);
+  }
+  plan_repair(options_, sides_, columns_, observer_);
+}
 
 Summary Comparison::run(const PassRole& role) {
   const auto start = std::chrono::steady_clock::now();

@@ -34,6 +34,9 @@ class Comparison {
   // The sides, columns and rules, without counts.
   Summary describe_plan() const;
 
+  // Throws Error for an output that `run` would refuse, for callers that have long work to do before it.
+  void check_can_write() const;
+
   // Writes the outputs, but not the summary file.
   Summary run(const PassRole& role = {});
 

@@ -11,7 +11,6 @@
 #include "compare/without_notices.h"
 #include "db/sql_source.h"
 #include "report/findings.h"
-#include "report/report.h"
 #include "row/chained_stream.h"
 
 namespace rowdiff {
@@ -157,6 +156,7 @@ class LevelComparison {
       }
     }
     const Comparison comparison = comparison_of(level, {});
+    comparison.check_can_write();
     const Summary plan = comparison.describe_plan();
     if (plan.different()) {
       throw Error(fmt::format("A's query has {} and B's has {}",
@@ -307,7 +307,6 @@ Summary compare_levels(const Options& options, std::span<const Level> levels,
     throw Error("there is no level to compare");
   }
   check_options_for_levels(options);
-  check_outputs_can_be_made(options.output);
   return LevelComparison(options, levels, std::move(databases), resources, observer).run();
 }
 

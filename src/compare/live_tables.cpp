@@ -11,7 +11,6 @@
 #include "compare/comparison.h"
 #include "compare/key_file.h"
 #include "compare/without_notices.h"
-#include "report/report.h"
 #include "row/duration.h"
 
 namespace rowdiff {
@@ -69,9 +68,9 @@ class LiveComparison {
   Summary twice(std::array<OpenSide, 2> sides) {
     const std::chrono::nanoseconds wait = parse_duration("--recheck", options_.recheck);
     check_can_be_read_again(sides);
-    check_outputs_can_be_made(options_.output);
 
     Comparison comparison = first_comparison(std::move(sides));
+    comparison.check_can_write();
     KeySet differing(comparison.pairing(), resources_);
     const Summary first = first_look(comparison, {.writes = false, .listener = &differing});
     differing.seal();

@@ -20,11 +20,11 @@ std::shared_ptr<const RepairPlan> plan_repair(const Options& options, const std:
   }
   auto* const a = dynamic_cast<SqlSource*>(sides[0].source.get());
   auto* const b = dynamic_cast<SqlSource*>(sides[1].source.get());
-  if (b == nullptr) {
+  if (sides[1].form != SourceForm::database) {
     throw refusal("B is a file, and a script changes a database's table",
                   "B is the second side, the one that is to become like the first");
   }
-  if (!sides[1].table) {
+  if (b == nullptr || !sides[1].table) {
     throw refusal("B is a query, and a script changes a table",
                   "name it with --table-b, and filter with --where");
   }

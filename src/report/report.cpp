@@ -183,12 +183,6 @@ bool names_format(const std::string& path) {
   }
 }
 
-void check_outputs_can_be_made(const OutputOptions& options) {
-  for (const std::string& path : options.files) {
-    open_destination(path, {});
-  }
-}
-
 Report::Report(const Pairing& pairing, const ReportSettings& settings)
     : outputs_(std::make_unique<Outputs>(pairing, settings)) {}
 

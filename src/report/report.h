@@ -30,9 +30,6 @@ void check_outputs(const OutputOptions& options);
 // Whether its extension is that of a format.
 bool names_format(const std::string& path);
 
-// Throws Error for a file that could not be written, before work that comes ahead of the report.
-void check_outputs_can_be_made(const OutputOptions& options);
-
 // Every output of one attempt at a comparison. Threads format their differences side by side, and the text
 // is put in order. Nothing appears before `finish`, so destroying a report takes its differences back.
 class Report {
