@@ -74,7 +74,7 @@ class LineSource final : public Source {
   };
 
   SourceTraits traits_;
-  Schema schema_{.columns = {{.name = "column", .kind = Kind::text},
+  Schema schema_{.columns = {{.name = "column_name", .kind = Kind::text},
                              {.name = "rows", .kind = Kind::integer},
                              {.name = "count", .kind = Kind::integer},
                              {.name = "distinct", .kind = Kind::integer},

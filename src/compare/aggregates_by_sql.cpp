@@ -184,8 +184,8 @@ bool can_total_by_sql(const db::Syntax& syntax, const db::SqlColumn& column, con
   const Reading reading = key_reading(rule.terms(), side, Tag::plain);
   const bool altered = reading.trim || reading.fold || reading.empty_is_null ||
                        (reading.padded_width > 0 && kind != Kind::padded_text);
-  return reading.target == target_of(kind) && !(altered && (is_textual(kind) || kind == Kind::binary)) &&
-         measures_of(syntax, column);
+  const bool has_bytes = is_textual(kind) || kind == Kind::binary;
+  return reading.target == target_of(kind) && (!altered || !has_bytes) && measures_of(syntax, column);
 }
 
 std::uint64_t total_by_sql(OpenSide& open, const SideRows& side, std::span<const std::size_t> places,

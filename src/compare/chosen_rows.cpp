@@ -119,7 +119,7 @@ class ChosenRows::OneSide final : public Source {
   }
 
   template <class Keep>
-  std::unique_ptr<RowStream> rows_where(const Setting& setting, Keep keep) {
+  std::unique_ptr<RowStream> rows_where(const Setting& setting, const Keep& keep) {
     auto rows = with_keys(source_.read(read_request(source_, side_, setting.resources)), side_);
     return filtered(setting.stage.watch(static_cast<std::size_t>(side_.side), std::move(rows),
                                         [](const Error& error) { return error; }),

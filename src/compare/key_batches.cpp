@@ -108,6 +108,7 @@ std::string KeyBatches::condition(std::span<const Branch> branches, const Use& u
   ValueList leading;
   for (const Branch& branch : branches) {
     std::vector<std::string> tests;
+    tests.reserve(branch.size());
     for (std::size_t i = 0; i < branch.size(); ++i) {
       tests.push_back(branch[i].condition(use[tested_[i]]));
     }

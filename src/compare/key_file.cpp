@@ -109,7 +109,7 @@ std::vector<std::string> key_names(std::vector<std::string> names, bool result) 
   for (std::string& name : names) {
     const bool renamed = std::ranges::any_of(own, [&](const std::string& one) { return name == one + "#2"; });
     name = std::ranges::count(own, name) != 0
-               ? "(" + name + ")"
+               ? fmt::format("({})", name)
                : std::string(CsvFields::unguarded(name.substr(0, name.size() - (renamed ? 2 : 0))));
   }
   return names;

@@ -89,17 +89,11 @@ std::optional<ValueList> KeyLiterals::values_for(const KeySet::Key& key) {
   const Side from = own != nullptr ? side_ : opposite(side_);
   const Cell& given = key.cells.at(static_cast<std::size_t>(from))[place_];
 
-  ValueList values;
   if (Value(key_reading(terms, from, given.tag), given).type() == Value::Type::null) {
-    values.null = true;
-    const bool has_empty = plain.empty_is_null && (is_textual(kind) || kind == Kind::binary);
-    // Text that is read as binary has a second way to be empty.
-    const bool listed =
-        !has_empty || ((kind == Kind::text || kind == Kind::padded_text || kind == Kind::binary) &&
-                       (kind == Kind::binary || plain.target != Target::binary) && add_text("", values));
-    return listed ? std::optional(values) : std::nullopt;
+    return values_for_null();
   }
 
+  ValueList values;
   const bool seen = spellings_ == Spellings::seen && !key.repeats;
   const std::optional<Cell> cell = own != nullptr ? given : converted(given);
   if (!cell) {
@@ -109,7 +103,8 @@ std::optional<ValueList> KeyLiterals::values_for(const KeySet::Key& key) {
     return settled || (seen && !terms.leniency.type) ? std::optional(values) : std::nullopt;
   }
   // The text of an enum that this side lacks would be an error.
-  if (!is_only_spelling(*cell) && !(seen && kind != Kind::json && (own != nullptr || kind != Kind::other))) {
+  const bool named_as_seen = seen && kind != Kind::json && (own != nullptr || kind != Kind::other);
+  if (!named_as_seen && !is_only_spelling(*cell)) {
     return std::nullopt;
   }
   const Value value(key_reading(terms, side_, cell->tag), *cell);
@@ -117,6 +112,18 @@ std::optional<ValueList> KeyLiterals::values_for(const KeySet::Key& key) {
                           ? add_text(value.bytes(), values)
                           : add(*cell, values);
   return listed ? std::optional(values) : std::nullopt;
+}
+
+std::optional<ValueList> KeyLiterals::values_for_null() {
+  const Reading reading = key_reading(rule_.terms(), side_, Tag::plain);
+  const Kind kind = reading.kind;
+  ValueList values{.null = true};
+  if (!reading.empty_is_null || (!is_textual(kind) && kind != Kind::binary)) {
+    return values;
+  }
+  // SQLite, and text that is read as binary, have a second way to be empty.
+  const bool text = (kind == Kind::text || kind == Kind::padded_text) && reading.target != Target::binary;
+  return (text || kind == Kind::binary) && add_text("", values) ? std::optional(values) : std::nullopt;
 }
 
 std::optional<Cell> KeyLiterals::converted(const Cell& other) {

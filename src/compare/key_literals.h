@@ -39,6 +39,7 @@ class KeyLiterals {
   std::optional<ValueList> values_for(const KeySet::Key& key);
 
  private:
+  std::optional<ValueList> values_for_null();
   std::optional<Cell> converted(const Cell& other);
   bool is_only_spelling(const Cell& cell) const;
   bool add(const Cell& cell, ValueList& values);

@@ -112,7 +112,7 @@ class LevelComparison {
     std::unique_ptr<KeySet> above;
     for (std::size_t level = 0;; ++level) {
       std::unique_ptr<KeySet> differing;
-      const Summary summary = at_level(level, [&] { return compare_level(level, above.get(), differing); });
+      Summary summary = at_level(level, [&] { return compare_level(level, above.get(), differing); });
       if (is_last(level)) {
         return summary;
       }

@@ -78,6 +78,7 @@ std::string MatchQuery::with(std::span<const std::string> conditions) const {
 
 std::string MatchQuery::with_no_row() const {
   std::vector<std::string> conditions;
+  conditions.reserve(uses_.size());
   for (const KeyBatches::Use& use : uses_) {
     conditions.push_back(fmt::format("{} IS NULL AND 1 <> 1", db::joined(use, " IS NULL AND ")));
   }
