@@ -19,4 +19,5 @@ headers = include_directories('.', '../include')
 rowdiff_library = static_library('rowdiff', sources, include_directories: headers, dependencies: libraries)
 rowdiff_dep = declare_dependency(link_with: rowdiff_library, include_directories: headers, dependencies: libraries)
 
+subdir('ui')
 subdir('cli')

@@ -7,6 +7,7 @@ sources += files(
   'mapping.cpp',
   'output_folder.cpp',
   'parallel.cpp',
+  'shell.cpp',
   'spool.cpp',
   'words.cpp',
 )

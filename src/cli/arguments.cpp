@@ -96,6 +96,12 @@ void take_operands(const Command& command, const std::vector<std::string>& words
       operands.push_back(*word);
     }
   }
+  if (command.operands.empty()) {
+    if (!operands.empty()) {
+      throw Error(fmt::format("{} takes no source", command.name), "choose the sources on its page");
+    }
+    return;
+  }
   if (command.sources == 0) {
     if (operands.empty()) {
       throw Error("expected a job file", help_hint(command));

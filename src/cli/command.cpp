@@ -48,6 +48,13 @@ std::span<const Command> commands() {
        .description = "Lists a database's tables, or the columns, types and key of one table, query or file. "
                       "A dump is also read to its end, which verifies it.",
        .run = run_inspect},
+      {.name = "ui",
+       .sources = 0,
+       .purpose = "the same work from a browser",
+       .description =
+           "Serves a page on this machine alone, prints its secret address and opens it in a browser. The "
+           "page leads from two sources to a report, and gives the equivalent command. Ctrl+C stops it.",
+       .run = run_ui},
   });
   return kCommands;
 }

@@ -23,7 +23,8 @@ struct Command {
   int (*run)(Options& options) = nullptr;
 
   std::string usage() const {
-    return "rowdiff " + std::string(name) + (name.empty() ? "" : " ") + std::string(operands);
+    return "rowdiff " + std::string(name) + (name.empty() || operands.empty() ? "" : " ") +
+           std::string(operands);
   }
 };
 
@@ -36,5 +37,6 @@ int run_job_file(Options& options);
 int run_dump(Options& options);
 int run_cat(Options& options);
 int run_inspect(Options& options);
+int run_ui(Options& options);
 
 }  // namespace rowdiff

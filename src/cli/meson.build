@@ -9,7 +9,8 @@ cli_library = static_library(
   'job_commands.cpp',
   'signals.cpp',
   'terminal.cpp',
-  dependencies: [rowdiff_dep, dependency('CLI11')],
+  'ui_command.cpp',
+  dependencies: [rowdiff_dep, ui_dep, dependency('CLI11')],
 )
 cli_dep = declare_dependency(link_with: cli_library, dependencies: rowdiff_dep)
 program_main = files('main.cpp')

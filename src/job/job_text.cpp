@@ -36,6 +36,24 @@ class JobText {
     return text;
   }
 
+  // For a file that starts with the head of `first`.
+  std::string named_check(const std::string& name, const Options& first) const {
+    const auto own = [&](std::string_view key, const SideOptions& side, const SideOptions& usual) {
+      return side.source == usual.source ? "" : line(key, source(side));
+    };
+    return fmt::format("\n[checks.{}]\n{}{}{}", toml_key(name), own("a", options_.a, first.a),
+                       own("b", options_.b, first.b), settings(false, false));
+  }
+
+  std::string head() const {
+    return fmt::format(
+        "# Run it with `rowdiff run FILE -o DIR`. A check's settings are the long options, without dashes.\n"
+        "# Passwords come from ROWDIFF_PASSWORD_A and ROWDIFF_PASSWORD_B, or from a source's "
+        "password-env.\n\n"
+        "[sources]\n{}{}\n[defaults]\na = \"a\"\nb = \"b\"\n",
+        line("a", source(options_.a)), line("b", source(options_.b)));
+  }
+
  private:
   static std::string line(std::string_view key, std::string_view text) {
     return fmt::format("{} = {}\n", key, toml_string(text));
@@ -51,15 +69,6 @@ class JobText {
 
   std::string source(const SideOptions& side) const {
     return with_path(without_secrets(side.source), [&](const std::string& given) { return path(given); });
-  }
-
-  std::string head() const {
-    return fmt::format(
-        "# Run it with `rowdiff run FILE -o DIR`. A check's settings are the long options, without dashes.\n"
-        "# Passwords come from ROWDIFF_PASSWORD_A and ROWDIFF_PASSWORD_B, or from a source's "
-        "password-env.\n\n"
-        "[sources]\n{}{}\n[defaults]\na = \"a\"\nb = \"b\"\n",
-        line("a", source(options_.a)), line("b", source(options_.b)));
   }
 
   std::string settings(bool all_tables, bool tables_are_listed) const {
@@ -123,6 +132,16 @@ class JobText {
 std::string job_text(const Options& options, const std::string& folder, std::span<const TablePair> tables) {
   const JobText text(options, folder);
   return tables.empty() ? text.one_check() : text.many_checks(tables);
+}
+
+std::string job_text(std::span<const NamedOptions> checks) {
+  const Options& first = checks.front().options;
+  std::string text = JobText(first, "").head();
+  std::set<std::string> taken;
+  for (const NamedOptions& check : checks) {
+    text += JobText(check.options, "").named_check(unique_name(check.name, taken), first);
+  }
+  return text;
 }
 
 void write_job(const Options& options, std::span<const TablePair> tables) {

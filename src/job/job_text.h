@@ -14,6 +14,14 @@ namespace rowdiff {
 std::string job_text(const Options& options, const std::string& folder = {},
                      std::span<const TablePair> tables = {});
 
+struct NamedOptions {
+  std::string name;
+  Options options;
+};
+
+// The same for one or more comparisons that each have their own options. Paths are made absolute.
+std::string job_text(std::span<const NamedOptions> checks);
+
 // Does what --write-job asks.
 void write_job(const Options& options, std::span<const TablePair> tables);
 

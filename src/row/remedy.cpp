@@ -3,26 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
+
+#include "base/shell.h"
 
 namespace rowdiff {
 namespace {
-
-std::string option_with(std::string_view option, std::string_view value) {
-  const auto is_safe = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
-           std::string_view("%+-./:=_").find(c) != std::string_view::npos;
-  };
-  const char separator = value.starts_with('-') ? '=' : ' ';
-  if (!value.empty() && value[0] != '=' && std::ranges::all_of(value, is_safe)) {
-    return fmt::format("{}{}{}", option, separator, value);
-  }
-  std::string text = fmt::format("{}{}'", option, separator);
-  for (const char c : value) {
-    text += c == '\'' ? std::string_view(R"('\'')") : std::string_view(&c, 1);
-  }
-  return text + '\'';
-}
 
 // A comma would end the name in a list, so the wildcard takes its place.
 std::string listable(std::string_view column) {

@@ -13,6 +13,7 @@ from typing import Any
 TAB = "\ue004"
 ENTER = "\ue007"
 ESCAPE = "\ue00c"
+SELECT_ALL = "\ue009a\ue000"
 
 FLAGS = [
     "--headless",
@@ -62,9 +63,12 @@ class Browser:
         features = [{"name": "prefers-color-scheme", "value": scheme}]
         self._devtools("Emulation.setEmulatedMedia", media=media, features=features)
         self._devtools("Emulation.setScriptExecutionDisabled", value=not scripts)
-        metrics = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": False}
-        self._devtools("Emulation.setDeviceMetricsOverride", **metrics)
+        self.resize(*size)
         self._call("/url", url=url)
+
+    def resize(self, width: int, height: int) -> None:
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self._devtools("Emulation.setDeviceMetricsOverride", **metrics)
 
     def evaluate(self, expression: str) -> Any:
         result = self._devtools("Runtime.evaluate", expression=expression, returnByValue=True)
@@ -77,9 +81,22 @@ class Browser:
         found = f"[...document.querySelectorAll({json.dumps(selector)})]"
         return list(self.evaluate(found + ".filter(e => e.checkVisibility()).map(e => e.textContent.trim())"))
 
-    def click(self, selector: str) -> None:
+    def _element(self, selector: str) -> str:
         (element,) = self._call("/element", using="css selector", value=selector).values()
-        self._call(f"/element/{element}/click")
+        return f"/element/{element}"
+
+    def click(self, selector: str) -> None:
+        self._call(self._element(selector) + "/click")
+
+    def type(self, selector: str, text: str) -> None:
+        """In place of what the field holds."""
+        self._call(self._element(selector) + "/value", text=SELECT_ALL + text)
+
+    def reload(self) -> None:
+        self._call("/refresh")
+
+    def download_to(self, folder: str) -> None:
+        self._devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=folder)
 
     def press(self, keys: str) -> None:
         strokes = [{"type": move, "value": key} for key in keys for move in ("keyDown", "keyUp")]

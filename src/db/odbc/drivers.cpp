@@ -235,6 +235,18 @@ ConnectionString for_scheme(const Address& address) {
 
 }  // namespace
 
+std::vector<std::string> installed_data_sources() {
+  std::array<char, 65536> sections{};
+  SQLGetPrivateProfileString(nullptr, nullptr, "", sections.data(), sections.size() - 2, "odbc.ini");
+  std::vector<std::string> names;
+  for (const char* name = sections.data(); *name != '\0'; name += std::strlen(name) + 1) {
+    if (!ini_value(name, "Driver", "odbc.ini").empty()) {
+      names.emplace_back(name);
+    }
+  }
+  return names;
+}
+
 std::optional<std::string> odbc_setting(const Address& address, const std::string& key) {
   if (const auto value = find_setting(address.settings, key)) {
     return unbraced(*value);

@@ -37,6 +37,9 @@ struct OdbcTarget {
 // Throws Error if a URL's engine has no installed driver.
 OdbcTarget odbc_target(const Address& address);
 
+// The names of the user's and the system's DSNs.
+std::vector<std::string> installed_data_sources();
+
 // The value that an `odbc:` source gives a keyword, itself or through its DSN.
 std::optional<std::string> odbc_setting(const Address& address, const std::string& key);
 

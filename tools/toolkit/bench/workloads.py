@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..servers import MariaDB, PostgreSQL, Server
-from . import checksums, contests
+from . import checksums, contests, page
 from .contests import CSV, DUMP, EXPORT_AND_JOIN, EXPORTS, TENTH, ZSTD, Setup, databases, files
 from .duckdb import NAME as DUCKDB
 from .levels import three_levels
@@ -82,6 +82,12 @@ WORKLOADS = [
     Workload("sorted", "files, sorted", files(order="sorted"), [faster(10, DUCKDB), rss_under(100)]),
     Workload("shuffled", "files, shuffled", files(), [faster(4, DUCKDB)]),
     Workload("256M", "files, shuffled, in 256 MB", files(memory="256M"), [faster(2, DUCKDB), rss_under(320)]),
+    Workload(
+        "page",
+        "files, shuffled, from the browser page",
+        page.contest,
+        [within(1.1, page.COMMAND_LINE), at_most(400, page.SLOWEST)],
+    ),
     Workload("dumps", "two dumps", contests.dumps, [faster(4, DUCKDB), no_larger(DUMP, ZSTD)]),
     _shape("no-key", "no key", contests.without_key),
     _shape("pipes", "pipes", contests.pipes),
