@@ -107,13 +107,13 @@ inline char* write_plain_integer(char* to, const Cell& cell, std::size_t max_dig
   const bool negative = cell.data[0] == '-';
   const char* const digits = cell.data + (negative ? 1 : 0);
   const std::size_t size = cell.size - (negative ? 1 : 0);
-  if (size - 1 >= max_digits || (digits[0] == '0' && cell.size > 1)) {
+  if (size - 1 >= max_digits || !is_digit(digits[0]) || (digits[0] == '0' && cell.size > 1)) {
     return nullptr;
   }
   std::uint64_t faults = 0;
   std::size_t done = ((size - 1) % 8) + 1;
   std::uint64_t whole = read_eight(digits, done, faults);
-  for (; done < size; done += 8) {
+  for (; done < size && faults == 0; done += 8) {
     whole = (whole * 100'000'000) + read_eight(digits + done, 8, faults);
   }
   return faults == 0 ? write_whole_part(to, whole, false, negative) : nullptr;
@@ -283,8 +283,14 @@ Verdict CellRule::compare_values(Lane lane, const Cell& a, const Cell& b) const 
 
 char* CellRule::encode(Side side, const Cell& cell, char* to) const {
   const Lane lane = encoding_[index_of(side)][index_of(cell.tag)];
-  char* const end = write_plain_integer(to, cell, lane.max_digits);
-  return end != nullptr ? end : encode_value(lane, side, cell, to);
+  if (char* const end = write_plain_integer(to, cell, lane.max_digits)) {
+    return end;
+  }
+  const bool is_text =
+      lane.way == Lane::Way::text ||
+      (lane.way == Lane::Way::ordinal && (cell.size <= kMaxWholeDigits || !is_plain_integer(cell.text())));
+  return is_text && cell.size > 0 ? write_bytes(to, Lead::text, cell.text())
+                                  : encode_value(lane, side, cell, to);
 }
 
 [[gnu::noinline]] char* CellRule::encode_value(Lane lane, Side side, const Cell& cell, char* to) const {
@@ -292,12 +298,6 @@ char* CellRule::encode(Side side, const Cell& cell, char* to) const {
     return write_lead(to, Lead::null);
   }
   switch (cell.size == 0 ? Lane::Way::general : lane.way) {
-    case Lane::Way::text: return write_bytes(to, Lead::text, cell.text());
-    case Lane::Way::ordinal:
-      if (cell.size <= kMaxWholeDigits || !is_plain_integer(cell.text())) {
-        return write_bytes(to, Lead::text, cell.text());
-      }
-      break;
     case Lane::Way::number:
       if (const std::optional<Number> number = read_number(cell.text(), false)) {
         return write_number(to, *number);

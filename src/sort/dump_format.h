@@ -14,12 +14,13 @@ namespace rowdiff {
 constexpr std::string_view kDumpMagic = "\x89RDUMP\r\n";
 constexpr std::uint32_t kDumpVersion = 1;
 
+// NOLINTNEXTLINE(performance-enum-size): the format gives it four bytes
 enum class RecordType : std::uint32_t {
   header = 'H',
   block = 'B',
   index = 'I',
   closing = 'E'
-};  // NOLINT(performance-enum-size)
+};
 
 struct RecordHead {
   RecordType type = RecordType::header;

@@ -13,20 +13,25 @@
 // A run is rows in key order, as a series of blocks. It never outlives the program that wrote it.
 //
 //   block  BlockHeader, the first row's key, the body: in a file one zstd frame with its checksum
-//   body   rows: varint key size, varint payload size times two, key, payload
+//   body   rows: varint key size, varint payload size, key, payload
 //
-// In memory, an odd payload size means that the payload's address stands in its place.
+// Both sizes are doubled to make room for a flag. An odd key size is followed by a varint: so many first
+// bytes are those of the key before, and are left out. An odd payload size means that the payload's address
+// stands in its place.
 namespace rowdiff {
 
 struct BlockHeader {
   std::uint64_t stored_size = 0;
   std::uint64_t body_size = 0;
+  std::uint64_t rebuilt_size = 0;  // of the keys that are stored in part
   std::uint32_t first_key_size = 0;
   std::uint32_t rows = 0;
+  std::uint64_t checksum = 0;  // of the other members and the first key
 
+  std::uint64_t checksum_with(std::string_view first_key) const;
   // What the block takes while it is being merged.
   std::size_t working_size(bool in_memory) const {
-    return first_key_size + (rows * sizeof(Row)) + (in_memory ? 0 : body_size);
+    return first_key_size + rebuilt_size + (rows * sizeof(Row)) + (in_memory ? 0 : body_size);
   }
 };
 
@@ -50,8 +55,8 @@ struct Run {
 
   // `at` counts from the start of the run.
   BlockPlace block_at(std::uint64_t at) const;
-  // The rows point into `body` or into the run.
-  void load(const BlockPlace& place, Buffer& body, std::vector<Row>& block_rows) const;
+  // The rows point into the batch or into the run.
+  void load(const BlockPlace& place, Batch& block) const;
 
   void count(const BlockHeader& block) {
     size += sizeof block + block.first_key_size + block.stored_size;
@@ -66,20 +71,9 @@ struct OrderedRows {
   std::span<const std::uint64_t> order;
 };
 
-// The most that some rows take as a run in memory.
-struct RunExtent {
-  std::size_t rows = 0;
-  std::size_t bodies = 0;
-  std::size_t keys = 0;
-  std::size_t longest_key = 0;
-
-  void add(std::span<const Row> more, std::string_view lasting);
-  std::size_t size_in_memory(std::size_t block_bytes) const;
-};
-
 // Moves rows from the front of `pending` to the end of `body`, until they would take `block_bytes` in a
-// merge. A payload that lies in `lasting` is not copied. Returns their number.
-std::uint32_t append_body(OrderedRows& pending, std::size_t block_bytes, std::string_view lasting,
-                          Buffer& body);
+// merge, and puts their number and sizes in `header`. A payload that lies in `lasting` is not copied.
+void append_body(OrderedRows& pending, std::size_t block_bytes, std::string_view lasting, Buffer& body,
+                 BlockHeader& header);
 
 }  // namespace rowdiff

@@ -18,7 +18,6 @@ void RunBuilder::add(Batch& batch) {
     return;
   }
   rows_.insert(rows_.end(), batch.rows.begin(), batch.rows.end());
-  extent_.add(batch.rows, lasting_);
   bytes_ += (batch.rows.size() * kBytesPerRow) + batch.payloads.capacity() + batch.keys.capacity() +
             batch.shared_bytes;
   if (held_ == holders_.size()) {
@@ -43,15 +42,19 @@ std::vector<Run> RunBuilder::finish() {
 // Small runs sort in the cache, but on disk fewer is better. They grow with the input, so that their number
 // grows far more slowly.
 std::size_t RunBuilder::run_target() const {
-  const std::size_t least = spill_file_ ? 8 * kCachedRunBytes : kCachedRunBytes;
-  return std::min(limits_.run_bytes, least + (kCachedRunBytes * runs_.size() * limits_.threads / 32));
+  const std::size_t growth = kCachedRunBytes * runs_.size() * limits_.threads / 128;
+  // A run that is to stay in memory needs as much again for its draft.
+  return spill_file_ ? std::min(limits_.run_bytes, 8 * (kCachedRunBytes + growth))
+                     : std::min(limits_.run_bytes / 2, kCachedRunBytes + growth);
 }
 
 void RunBuilder::make_run() {
   const OrderedRows rows{.rows = rows_, .order = sorter_.order(rows_)};
-  std::optional<Run> kept =
-      make_run_in_memory(rows, std::exchange(extent_, {}), std::min(limits_.block_bytes, kMemoryBlockBytes),
-                         lasting_, workspace_.memory);
+  std::optional<Run> kept;
+  if (!spill_file_) {
+    kept = make_run_in_memory(rows, std::min(limits_.block_bytes, kMemoryBlockBytes), lasting_,
+                              workspace_.memory, draft_);
+  }
   runs_.push_back(kept ? std::move(*kept) : spill(rows));
 
   holders_.resize(held_);
@@ -71,6 +74,7 @@ Run RunBuilder::spill(OrderedRows rows) {
   if (!spill_file_) {
     spill_file_.emplace(workspace_);
     compressor_.emplace();
+    draft_ = Buffer();
   }
   while (!rows.order.empty()) {
     compressor_->add_block(rows, limits_.block_bytes, spill_file_->level(), piece_);

@@ -31,9 +31,9 @@ class RunBuilder {
   std::vector<Batch> holders_;  // the first `held_` have the memory of `rows_`
   std::size_t held_ = 0;
   std::size_t bytes_ = 0;
-  RunExtent extent_;
 
   KeySorter sorter_;
+  Buffer draft_;
   std::optional<SpillFile> spill_file_;
   std::optional<BlockCompressor> compressor_;
   SpillPiece piece_;

@@ -17,20 +17,19 @@ class Block {
 
   std::span<const Row> rows() {
     const std::lock_guard lock(mutex_);
-    if (rows_.empty()) {
-      std::vector<Row> loaded;
-      run_.load(place_, body_, loaded);
-      rows_ = std::move(loaded);
+    if (loaded_.rows.empty()) {
+      Batch block;
+      run_.load(place_, block);
+      loaded_ = std::move(block);
     }
-    return rows_;
+    return loaded_.rows;
   }
 
  private:
   const Run& run_;
   BlockPlace place_;
   std::mutex mutex_;
-  Buffer body_;
-  std::vector<Row> rows_;
+  Batch loaded_;
 };
 
 // A key that separates two batches; null before the first and after the last.

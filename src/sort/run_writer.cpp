@@ -21,27 +21,27 @@ BlockHeader write_block(const OrderedRows& pending, Buffer& out, Append append) 
   const std::size_t body_start = out.size();
   append(header);
   header.stored_size = out.size() - body_start;
+  header.checksum = header.checksum_with(first_key);
   store(out.data() + start, header);
   return header;
 }
 
 }  // namespace
 
-std::optional<Run> make_run_in_memory(OrderedRows rows, const RunExtent& extent, std::size_t block_bytes,
-                                      std::string_view lasting, MemoryBudget& memory) {
-  const std::size_t size = extent.size_in_memory(block_bytes);
-  Run run{.share = memory.take(size)};
+std::optional<Run> make_run_in_memory(OrderedRows rows, std::size_t block_bytes, std::string_view lasting,
+                                      MemoryBudget& memory, Buffer& draft) {
+  Run run;
+  draft.clear();
+  while (!rows.order.empty()) {
+    run.count(write_block(
+        rows, draft, [&](BlockHeader& header) { append_body(rows, block_bytes, lasting, draft, header); }));
+  }
+  run.share = memory.take(draft.size());
   if (!run.share) {
     return std::nullopt;
   }
-  run.memory.reserve_large(size);
-  while (!rows.order.empty()) {
-    run.count(write_block(rows, run.memory, [&](BlockHeader& header) {
-      const std::size_t start = run.memory.size();
-      header.rows = append_body(rows, block_bytes, lasting, run.memory);
-      header.body_size = run.memory.size() - start;
-    }));
-  }
+  run.memory.reserve_large(draft.size());
+  run.memory.append(draft.view());
   return run;
 }
 
@@ -80,8 +80,7 @@ Run SpillFile::finish_run() {
 void BlockCompressor::add_block(OrderedRows& pending, std::size_t block_bytes, int level, SpillPiece& piece) {
   piece.blocks.push_back(write_block(pending, piece.bytes, [&](BlockHeader& header) {
     body_.clear();
-    header.rows = append_body(pending, block_bytes, {}, body_);
-    header.body_size = body_.size();
+    append_body(pending, block_bytes, {}, body_, header);
     const auto start = Clock::now();
     compressor_.compress(std::array{body_.view()}, level, piece.bytes);
     piece.compress_time += Clock::now() - start;

@@ -10,9 +10,9 @@
 
 namespace rowdiff {
 
-// Nothing if the budget has no room for it.
-std::optional<Run> make_run_in_memory(OrderedRows rows, const RunExtent& extent, std::size_t block_bytes,
-                                      std::string_view lasting, MemoryBudget& memory);
+// Nothing if the budget has no room for it. Its size is found by writing it to `draft` first.
+std::optional<Run> make_run_in_memory(OrderedRows rows, std::size_t block_bytes, std::string_view lasting,
+                                      MemoryBudget& memory, Buffer& draft);
 
 // Compressed blocks on their way to a file.
 struct SpillPiece {
