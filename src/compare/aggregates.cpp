@@ -262,7 +262,7 @@ Summary compare_aggregates(const Options& options, std::array<OpenSide, 2> sides
     summary.aggregates_only = true;
     summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
-  const Options exact{.output = options.output};
+  const Options exact{.aggregates = true, .output = options.output};
   return Comparison(exact,
                     {OpenSide{.source = std::make_unique<LineSource>(plan.a.source, std::move(lines[0]))},
                      OpenSide{.source = std::make_unique<LineSource>(plan.b.source, std::move(lines[1]))}},
