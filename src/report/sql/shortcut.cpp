@@ -45,9 +45,10 @@ bool starts_within(const char* text, const char* least, const char* greatest) {
 int two_digits(const char* text) { return ((text[0] - '0') * 10) + (text[1] - '0'); }
 
 // Leap days take the general way.
-bool starts_with_day(const char* text) {
+bool starts_with_day(std::string_view padded) {
+  const char* const text = &padded.front();
   constexpr std::array<int, 20> kDaysInMonth{0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-  return starts_within(text, "1000-00-00      ", "9999-19-39      ") &&
+  return padded.size() >= kDaySize && starts_within(text, "1000-00-00      ", "9999-19-39      ") &&
          static_cast<unsigned>(two_digits(text + 8) - 1) <
              static_cast<unsigned>(kDaysInMonth.at(two_digits(text + 5)));
 }
@@ -55,8 +56,7 @@ bool starts_with_day(const char* text) {
 // SQLite takes no such text for a number.
 bool is_plainly_text(std::string_view text) {
   const auto letter = static_cast<char>(text[0] | 0x20);
-  return (letter >= 'a' && letter <= 'z' && letter != 'i' && letter != 'n') ||
-         (text.size() >= kDaySize && starts_with_day(text.data()));
+  return (letter >= 'a' && letter <= 'z' && letter != 'i' && letter != 'n') || (starts_with_day(text));
 }
 
 }  // namespace
@@ -140,10 +140,10 @@ bool Shortcut::append(const Cell& cell, Buffer& out) const {
     case Way::number: end = put_number(to, text); break;
     case Way::number_or_text: end = is_plainly_text(text) ? put_text(to, text) : put_number(to, text); break;
     case Way::day:
-      end = text.size() == kDaySize && starts_with_day(text.data()) ? put_time(to, text) : nullptr;
+      end = text.size() == kDaySize && starts_with_day(text) ? put_time(to, text) : nullptr;
       break;
     case Way::time:
-      end = text.size() >= kTimestampSize && starts_with_day(text.data()) ? put_time(to, text) : nullptr;
+      end = text.size() >= kTimestampSize && starts_with_day(text) ? put_time(to, text) : nullptr;
       break;
     default:
       if (const std::optional<bool> truth = read_boolean(text)) {
