@@ -242,7 +242,9 @@ void compare_random_tables(const Servers& servers, Dice& dice, const KeyShape& s
   const bool few_differ = dice.below(5) > 0;
   const bool as_queries = dice.below(5) == 0;
   Words options{dice.one_of<std::string>(
-      {"--threads=1", "--odbc", "--sort=database", "--memory=16M", "--where=n % 5 > 0"})};
+      {"--sort=local", "--odbc", "--sort=database", "--memory=16M", "--where=n % 5 > 0"})};
+  // Of many changed cells, each thread examines a sample of its own.
+  options.emplace_back(few_differ ? "--threads=3" : "--threads=1");
   if (!shape.key.empty()) {
     options.push_back("--key=" + shape.key);
     options.push_back(shape.unique ? dice.one_of<std::string>(
