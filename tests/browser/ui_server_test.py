@@ -115,11 +115,12 @@ class ServerTest(unittest.TestCase):
         header = 'id,x|y,x,"it\'s, so"\n'
         a = header + '1,=1+1,,<b>\n2,\'q,"",a\n3,"two\nlines",-1,a\n4,a,a,a\n'
         b = header + '1,=1+2,"",<i>\n2,q,"",a\n3,"two\nlines",-2,a\n5,b,b,b\n'
-        for options in ([("key", "id")], []):
+        cases: dict[int, list[tuple[str, str]]] = {5: [("key", "id")], 8: []}
+        for differences, options in cases.items():
             result = self.compare(a, b, *options)
             report = self.send("GET", f"{self.address.path}download?format=html&{urlencode(result)}")[1]
             rows = self.ask("rows", first=0, size=100, **result)["markup"]
-            self.assertEqual(rows.count("<tbody"), 5 if options else 8)
+            self.assertEqual(rows.count("<tbody"), differences)
             self.assertIn(rows, report)
 
     def test_a_remedy_and_the_command_keep_awkward_names(self) -> None:

@@ -80,7 +80,7 @@ class Report {
 
   async followRepair() {
     const status = await follow(this.panel, this.ran.number);
-    const words = "The script makes B's rows equal to A's. Read it before you run it; rowdiff never does.";
+    const words = "The script makes B's rows equal to A's. rowdiff never runs it. Read it before you do.";
     const ready = box("card progress", element("p", {}, words), this.download("sql", "Download the script"));
     fill(this.panel, status?.state === "done" && [ready, ...status.notices.map(notice)]);
   }
@@ -119,7 +119,7 @@ class Report {
   enliven(body, { differences, columns, keyRemedy }) {
     const section = body.querySelector(".rows");
     const pager = section && differences > 0 ? new Pager(section, this.result, differences, columns) : null;
-    this.offer(body.querySelector(".warning"), keyRemedy);
+    this.offer(body.querySelector(".warning:has(> b)"), keyRemedy);
     for (const cell of body.querySelectorAll(".columns [data-c]")) {
       const place = Number(cell.getAttribute("data-c"));
       this.offer(cell.parentElement?.lastElementChild, columns[place].remedy);
