@@ -52,7 +52,7 @@ std::string describe_source(const OpenSide& side, const Options& options) {
   Lines facts{{"source", side.source->traits().name}};
   if (side.form == SourceForm::dump) {
     const DumpHeader& header = dynamic_cast<const DumpSource&>(*side.source).header();
-    facts.push_back({"origin", header.origin});
+    facts.push_back({"origin", header.origin + (header.filter.empty() ? "" : " where " + header.filter)});
     facts.push_back({"dumped", fmt::format("{:%F %T} UTC", fmt::gmtime(header.created))});
     facts.push_back({"rows", grouped(count_rows(*side.source, share_out(options.resources)))});
     facts.push_back({"checksums", "all verified"});

@@ -29,9 +29,10 @@ DumpHeader header_for(const OpenSide& side, const Pairing& pairing) {
   const bool blanks_are_null =
       side.form == SourceForm::text && !text.escaped && text.null.value_or("").empty();
   const SourceTraits& traits = side.source->traits();
-  return {.origin = side.description(),
+  return {.origin = traits.name,
           .table_schema = side.table ? side.table->schema : "",
           .table = side.table ? side.table->name : "",
+          .filter = side.options.where,
           .created = std::time(nullptr),
           .quotes_everything = traits.quotes_everything,
           .empty_is_null = traits.empty_is_null,

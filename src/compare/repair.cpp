@@ -7,6 +7,7 @@
 #include "base/words.h"
 #include "report/formats.h"
 #include "report/sql/repair_plan.h"
+#include "sort/dump_source.h"
 
 namespace rowdiff {
 
@@ -31,6 +32,11 @@ std::shared_ptr<const RepairPlan> plan_repair(const Options& options, const std:
   if ((a == nullptr ? "" : a->relation().where) != b->relation().where) {
     throw refusal("the sides' filters differ, so a row that one side lacks may only be filtered out",
                   "give one --where for both sides");
+  }
+  if (const auto* dump = dynamic_cast<const DumpSource*>(sides[0].source.get());
+      dump != nullptr && !dump->header().filter.empty()) {
+    throw refusal("A was dumped with --where, so a row that it lacks may only be filtered out",
+                  "dump the whole table");
   }
   if (!columns.unpaired[0].empty()) {
     throw refusal(fmt::format("B has no column for A's {}", listed(columns.unpaired[0])),

@@ -53,6 +53,7 @@ void encode_header(const DumpHeader& header, Buffer& out) {
   append_text(out, header.origin);
   append_text(out, header.table_schema);
   append_text(out, header.table);
+  append_text(out, header.filter);
   append_varint(out, static_cast<std::uint64_t>(header.created));
   append_varint(out, (header.quotes_everything ? kQuotesEverything : 0) |
                          (header.empty_is_null ? kEmptyIsNull : 0) |
@@ -78,6 +79,7 @@ DumpHeader decode_header(std::string_view body) {
   DumpHeader header{.origin = cursor.text(),
                     .table_schema = cursor.text(),
                     .table = cursor.text(),
+                    .filter = cursor.text(),
                     .created = static_cast<std::int64_t>(below(kYear10000, cursor.number()))};
   const std::uint64_t flags = below(2 * kNullRowsAreFiller, cursor.number());
   header.quotes_everything = (flags & kQuotesEverything) != 0;

@@ -15,12 +15,7 @@ constexpr std::string_view kDumpMagic = "\x89RDUMP\r\n";
 constexpr std::uint32_t kDumpVersion = 1;
 
 // NOLINTNEXTLINE(performance-enum-size): the format gives it four bytes
-enum class RecordType : std::uint32_t {
-  header = 'H',
-  block = 'B',
-  index = 'I',
-  closing = 'E'
-};
+enum class RecordType : std::uint32_t { header = 'H', block = 'B', index = 'I', closing = 'E' };
 
 struct RecordHead {
   RecordType type = RecordType::header;
@@ -46,6 +41,7 @@ struct DumpHeader {
   std::string origin;  // without secrets
   std::string table_schema;
   std::string table;         // empty for a file or a query
+  std::string filter;        // the --where that chose its rows, if any
   std::int64_t created = 0;  // seconds since 1970, UTC
   bool quotes_everything = false;
   bool empty_is_null = false;

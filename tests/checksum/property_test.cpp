@@ -219,10 +219,8 @@ std::string table_sql(Engine engine, const std::string& name, const KeyShape& sh
   const std::string index = shape.key == "k" ? ", primary key (k)" : ", primary key (k, l)";
   return fmt::format(
       "create table {0} (k {1}, l int, n int, amount decimal(9,2), note varchar(20), x float8{2}); insert "
-      "into {0} "
-      "select {3}, {4}, floor(seq / 2), seq % 977 * 0.05, nullif(concat('ü|', seq % 11), 'ü|0'), seq % 13 * "
-      "0.125 "
-      "from {5};",
+      "into {0} select {3}, {4}, floor(seq / 2), seq % 977 * 0.05, nullif(concat('ü|', seq % 11), 'ü|0'), "
+      "seq % 13 * 0.125 from {5};",
       name, shape.type, indexed ? index : "", shape.value, shape.second, series(engine, rows));
 }
 

@@ -89,6 +89,16 @@ TEST_CASE("a dump that fails leaves the earlier one, and never replaces its sour
   CHECK(shop.names() == std::vector<std::string>{"old.rdump", "t.csv"});
 }
 
+TEST_CASE("a dump remembers its filter, so no script deletes the rows outside it") {
+  const Workshop shop;
+  const ScratchDatabase database(Engine::sqlite);
+  database.execute("create table t(id int primary key); insert into t values (1), (2);");
+  shop.expect(0, {"dump", database.source(), "-t", "t", "--where", "id < 2", "-o", "part.rdump"});
+  CHECK(shop.expect(0, {"inspect", "part.rdump"}).out.find("where id < 2") != std::string::npos);
+  CHECK(
+      says(shop.expect(2, {"part.rdump", database.source(), "-t", "t", "-f", "sql"}), "dumped with --where"));
+}
+
 TEST_CASE("a whole database dumps to a folder, which then follows it") {
   for (const Engine engine : kDialectEngines) {
     INFO(name_of(engine));

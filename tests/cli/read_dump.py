@@ -68,7 +68,7 @@ def main():
     data = Path(sys.argv[1]).read_bytes()
     assert data[:12] == b"\x89RDUMP\r\n\x01\0\0\0"
     _, header = record(data, 12, "H")
-    for read in (text, text, text, varint, varint):
+    for read in (text, text, text, text, varint, varint):
         read(header)
     columns = [(text(header), varint(header), text(header), varint(header)) for _ in range(varint(header))]
     key = [varint(header) for _ in range(varint(header))] or range(len(columns))

@@ -127,9 +127,8 @@ TEST_CASE("composite keys with NULL, text and dates are handed down") {
     Drill drill(Engine::postgresql, engine);
     const std::string create =
         "create table t (id int, shop varchar(9), day date, v int); insert into t values (1, null, "
-        "'2024-01-01', 1), "
-        "(2, 'it''s', null, 1), (3, 'it''s', '2024-01-01', 1), (4, null, null, 1), (5, 'é', '2024-01-02', "
-        "1); ";
+        "'2024-01-01', 1), (2, 'it''s', null, 1), (3, 'it''s', '2024-01-01', 1), (4, null, null, 1), (5, "
+        "'é', '2024-01-02', 1); ";
     drill.a.execute(create + "insert into t values (6, 'new', '2024-01-03', 1)");
     drill.b.execute(create + "update t set v = 2 where id in (1, 2, 5)");
     const Summary summary =

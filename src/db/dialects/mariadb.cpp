@@ -81,8 +81,7 @@ class Mariadb final : public Dialect {
     }
     connection.execute(
         "SET character_set_client = utf8mb4, character_set_connection = utf8mb4, character_set_results = "
-        "utf8mb4, "
-        "time_zone = '+00:00', sql_select_limit = 18446744073709551615, max_sort_length = 8192, "
+        "utf8mb4, time_zone = '+00:00', sql_select_limit = 18446744073709551615, max_sort_length = 8192, "
         "group_concat_max_len = 1073741824, net_write_timeout = 604800");
     connection.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
     const TextRow session = connection.execute("SELECT DATABASE(), VERSION(), @@sql_mode").at(0);
@@ -124,11 +123,10 @@ class Mariadb final : public Dialect {
       return describe_query("SELECT * FROM " + relation.from);  // a temporary table is in no catalog
     }
     std::vector<IndexPart> parts;
-    for (const TextRow& row :
-         connection().execute("SELECT index_name, column_name, index_type = 'BTREE' AND collation = 'A' AND "
-                              "sub_part IS NULL FROM "
-                              "information_schema.statistics WHERE non_unique = 0 AND " +
-                              is(table, "table_schema") + " ORDER BY index_name, seq_in_index")) {
+    for (const TextRow& row : connection().execute(
+             "SELECT index_name, column_name, index_type = 'BTREE' AND collation = 'A' AND sub_part IS NULL "
+             "FROM information_schema.statistics WHERE non_unique = 0 AND " +
+             is(table, "table_schema") + " ORDER BY index_name, seq_in_index")) {
       parts.push_back(
           {.index = row[0], .column = row[1], .primary = row[0] == "PRIMARY", .ordered = row[2] == "1"});
     }

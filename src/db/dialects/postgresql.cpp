@@ -116,12 +116,10 @@ class Postgresql final : public Dialect {
     for (const TextRow& row : connection().execute(
              "SELECT nspname, relname, (relkind IN ('v', 'm'))::int, CASE relkind WHEN 'p' THEN (SELECT "
              "sum(greatest(p.reltuples, 0)) FROM pg_inherits JOIN pg_class p ON p.oid = inhrelid WHERE "
-             "inhparent = "
-             "c.oid) WHEN 'v' THEN NULL ELSE reltuples END::bigint, pg_table_is_visible(c.oid)::int, "
-             "(relispartition OR nspname ~ '^(pg_|information_schema$)')::int FROM pg_class c JOIN "
-             "pg_namespace n "
-             "ON n.oid = relnamespace WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT "
-             "pg_is_other_temp_schema(n.oid)")) {
+             "inhparent = c.oid) WHEN 'v' THEN NULL ELSE reltuples END::bigint, "
+             "pg_table_is_visible(c.oid)::int, (relispartition OR nspname ~ "
+             "'^(pg_|information_schema$)')::int FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace "
+             "WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT pg_is_other_temp_schema(n.oid)")) {
       entries.push_back({.table = {.schema = row[0],
                                    .name = row[1],
                                    .view = row[2] == "1",
@@ -139,12 +137,10 @@ class Postgresql final : public Dialect {
     for (const TextRow& row : connection().execute(fmt::format(
              "WITH RECURSIVE c(place, name, declared, required, type, size) AS (SELECT attnum, attname, "
              "format_type(atttypid, atttypmod), attnotnull, atttypid, atttypmod FROM pg_attribute WHERE "
-             "attrelid = "
-             "{} AND attnum > 0 AND NOT attisdropped UNION ALL SELECT place, name, declared, required, "
-             "typbasetype, typtypmod FROM c JOIN pg_type t ON t.oid = type WHERE typtype = 'd') "
-             "SELECT name, type::regtype::text, size - 4, required::int, declared, "
-             "format_type(type, size) FROM c JOIN pg_type t "
-             "ON t.oid = type WHERE typtype <> 'd' ORDER BY place",
+             "attrelid = {} AND attnum > 0 AND NOT attisdropped UNION ALL SELECT place, name, declared, "
+             "required, typbasetype, typtypmod FROM c JOIN pg_type t ON t.oid = type WHERE typtype = 'd') "
+             "SELECT name, type::regtype::text, size - 4, required::int, declared, format_type(type, size) "
+             "FROM c JOIN pg_type t ON t.oid = type WHERE typtype <> 'd' ORDER BY place",
              id))) {
       relation.columns.push_back(sql_column(row[0], quote(table.name) + "." + quote(row[0]), row[1],
                                             count_in(row[2]).value_or(0), row[3] == "0"));
@@ -154,11 +150,9 @@ class Postgresql final : public Dialect {
     std::vector<IndexPart> parts;
     for (const TextRow& row : connection().execute(fmt::format(
              "SELECT indexrelid::text, attname, indisprimary::int, indoption[place - 1] FROM pg_index CROSS "
-             "JOIN "
-             "unnest(indkey) WITH ORDINALITY k(number, place) LEFT JOIN pg_attribute ON attrelid = indrelid "
-             "AND "
-             "attnum = number WHERE indrelid = {} AND indisunique AND indisvalid AND indpred IS NULL AND "
-             "place <= indnkeyatts ORDER BY indexrelid, place",
+             "JOIN unnest(indkey) WITH ORDINALITY k(number, place) LEFT JOIN pg_attribute ON attrelid = "
+             "indrelid AND attnum = number WHERE indrelid = {} AND indisunique AND indisvalid AND indpred IS "
+             "NULL AND place <= indnkeyatts ORDER BY indexrelid, place",
              id))) {
       parts.push_back(
           {.index = row[0], .column = row[1], .primary = row[2] == "1", .ordered = row[3] == "0"});
@@ -229,11 +223,9 @@ class Postgresql final : public Dialect {
     // would read each page many times in place of once.
     const std::vector<TextRow> histogram = connection().execute(fmt::format(
         "WITH s AS (SELECT pg_stats.* FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace JOIN "
-        "pg_stats ON "
-        "schemaname = nspname AND tablename = relname WHERE c.oid = {}::regclass AND (relkind = 'p' OR NOT "
-        "relhassubclass)) SELECT unnest(histogram_bounds::text::bigint[]), (SELECT sum(avg_width + 4) FROM "
-        "s) "
-        "FROM s WHERE attname = {}{}",
+        "pg_stats ON schemaname = nspname AND tablename = relname WHERE c.oid = {}::regclass AND (relkind = "
+        "'p' OR NOT relhassubclass)) SELECT unnest(histogram_bounds::text::bigint[]), (SELECT sum(avg_width "
+        "+ 4) FROM s) FROM s WHERE attname = {}{}",
         literal(relation.from), literal(column.column.name),
         scan.order.empty() ? " AND abs(correlation) > 0.9" : ""));
     if (histogram.size() < 2) {

@@ -54,11 +54,9 @@ std::string record_sql(const Scan& scan, const std::string& separator, const std
   }
   return fmt::format(
       "SELECT coalesce(piece, record) FROM (SELECT {0} AS record{1} OFFSET 0) r LEFT JOIN LATERAL (SELECT "
-      "{4} || CASE WHEN "
-      "start + {3} > length(bytes) THEN '.' ELSE '+' END || encode(substr(bytes, start, {3}), 'hex') AS "
-      "piece FROM "
-      "convert_to(record, pg_client_encoding()) bytes, generate_series(1, length(bytes), {3}) start WHERE "
-      "octet_length(record) > {2} OFFSET 0) p ON true",
+      "{4} || CASE WHEN start + {3} > length(bytes) THEN '.' ELSE '+' END || encode(substr(bytes, start, "
+      "{3}), 'hex') AS piece FROM convert_to(record, pg_client_encoding()) bytes, generate_series(1, "
+      "length(bytes), {3}) start WHERE octet_length(record) > {2} OFFSET 0) p ON true",
       joined(calls, " || " + separator + " || "), scan.clauses(), kLongestRecord, kPieceBytes, mark);
 }
 

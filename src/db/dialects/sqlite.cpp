@@ -13,8 +13,7 @@ namespace {
 std::string tagged(const std::string& value) {
   return fmt::format(
       "CASE typeof({0}) WHEN 'text' THEN CASE WHEN instr({0}, char(0)) THEN json_quote({0}) ELSE 't' || {0} "
-      "END "
-      "WHEN 'real' THEN 'r' || printf('%!.20e', {0}) WHEN 'blob' THEN 'b' || hex({0}) ELSE {0} END",
+      "END WHEN 'real' THEN 'r' || printf('%!.20e', {0}) WHEN 'blob' THEN 'b' || hex({0}) ELSE {0} END",
       value);
 }
 

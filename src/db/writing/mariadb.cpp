@@ -112,8 +112,7 @@ void describe_references(Session& session, const std::string& schema, const std:
   for (const TextRow& row : session.connection->execute(
            fmt::format("SELECT table_schema, table_name, constraint_name, referenced_column_name FROM "
                        "information_schema.key_column_usage WHERE referenced_table_schema = {} AND "
-                       "referenced_table_name = {} "
-                       "ORDER BY 1 DESC, 2 DESC",
+                       "referenced_table_name = {} ORDER BY 1 DESC, 2 DESC",
                        schema, name))) {
     const std::string definition =
         session.connection
@@ -171,8 +170,7 @@ void describe_mariadb(Session& session, const TableEntry& table, const Relation&
 
   const std::vector<TextRow> engines = connection.execute(
       "SELECT engine, transactions FROM information_schema.tables JOIN information_schema.engines USING "
-      "(engine) "
-      "WHERE " +
+      "(engine) WHERE " +
       is_table);
   if (engines.empty() || engines[0][1] != "YES") {
     throw Error(

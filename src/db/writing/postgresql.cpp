@@ -133,11 +133,10 @@ void describe_postgresql(Session& session, const Relation& relation, WritableTab
       "WITH RECURSIVE family(id) AS (SELECT {}::oid UNION SELECT inhrelid FROM pg_inherits JOIN family ON "
       "inhparent = id) ",
       id);
-  for (const TextRow& row :
-       session.connection->execute(family + "SELECT relkind, relhassubclass::int, (relhasrules OR EXISTS "
-                                            "(SELECT FROM pg_trigger WHERE tgrelid = "
-                                            "id AND NOT tgisinternal AND tgenabled IN ('O', 'A')))::int FROM "
-                                            "family JOIN pg_class c ON c.oid = id")) {
+  for (const TextRow& row : session.connection->execute(
+           family + "SELECT relkind, relhassubclass::int, (relhasrules OR EXISTS (SELECT FROM pg_trigger "
+                    "WHERE tgrelid = id AND NOT tgisinternal AND tgenabled IN ('O', 'A')))::int FROM family "
+                    "JOIN pg_class c ON c.oid = id")) {
     if (row[0] != "r" && row[0] != "p") {
       throw Error("it is a foreign table, or has one as a part", "compare the table where it is stored");
     }

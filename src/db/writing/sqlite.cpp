@@ -46,10 +46,9 @@ void describe_references(Connection& connection, const std::string& name, const 
   const auto acts = [](const std::string& rule) { return rule == "CASCADE" || rule.starts_with("SET"); };
   for (const TextRow& row :
        connection.execute(fmt::format("SELECT m.name, f.on_delete, f.on_update, coalesce(f.[to], (SELECT "
-                                      "name FROM pragma_table_xinfo({0}) "
-                                      "WHERE pk = f.seq + 1)) FROM sqlite_master m, "
-                                      "pragma_foreign_key_list(m.name) f WHERE m.type = 'table' "
-                                      "AND f.[table] = {0} COLLATE NOCASE ORDER BY 1 DESC",
+                                      "name FROM pragma_table_xinfo({0}) WHERE pk = f.seq + 1)) FROM "
+                                      "sqlite_master m, pragma_foreign_key_list(m.name) f WHERE m.type = "
+                                      "'table' AND f.[table] = {0} COLLATE NOCASE ORDER BY 1 DESC",
                                       name))) {
     if (acts(row[1])) {
       writable.followed_by = row[0];
@@ -84,14 +83,12 @@ void describe_sqlite(Session& session, const TableEntry& table, const Relation& 
   const std::string name = enclosed(table.name, '\'');
   const TextRow facts =
       connection
-          .execute(fmt::format(
-              "SELECT l.type, l.wr, l.strict, (SELECT count(*) FROM pragma_index_list({0}) WHERE origin = "
-              "'pk'), "
-              "coalesce(max(m.sql LIKE '%collate%'), 0), max(m.type = 'table' AND m.sql LIKE '%conflict%'), "
-              "max(m.type = "
-              "'trigger') FROM "
-              "pragma_table_list({0}) l LEFT JOIN sqlite_master m ON m.tbl_name = {0} COLLATE NOCASE",
-              name))
+          .execute(
+              fmt::format("SELECT l.type, l.wr, l.strict, (SELECT count(*) FROM pragma_index_list({0}) WHERE "
+                          "origin = 'pk'), coalesce(max(m.sql LIKE '%collate%'), 0), max(m.type = 'table' "
+                          "AND m.sql LIKE '%conflict%'), max(m.type = 'trigger') FROM pragma_table_list({0}) "
+                          "l LEFT JOIN sqlite_master m ON m.tbl_name = {0} COLLATE NOCASE",
+                          name))
           .at(0);
   if (facts[0] != "table") {
     throw Error("it is a virtual table, or part of one", "compare the table that holds its rows");

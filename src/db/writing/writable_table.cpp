@@ -28,8 +28,8 @@ WritableTable describe_for_writing(Session& session, const TableEntry& table, co
     default:
       throw Error(
           "scripts are written for PostgreSQL, MariaDB, MySQL and SQLite only, since standard SQL can "
-          "neither "
-          "match text whatever its collation nor keep another engine's client from committing half a script",
+          "neither match text whatever its collation nor keep another engine's client from committing half a "
+          "script",
           "load the differences from --format jsonl with that engine's own tools");
   }
   return writable;
