@@ -12,11 +12,11 @@ namespace rowdiff {
 Buffer::~Buffer() { std::free(data_); }
 
 void Buffer::reserve_large(std::size_t capacity) {
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  constexpr std::size_t kPage = 4096;
   reallocate(std::max(capacity, size_) + kPadding);
   void* start = data_;
-  if (std::size_t left = capacity; std::align(kHugePage, kHugePage, start, left) != nullptr) {
-    ::madvise(start, left - (left % kHugePage), MADV_HUGEPAGE);
+  if (std::size_t left = capacity; std::align(kPage, kPage, start, left) != nullptr) {
+    ::madvise(start, left - (left % kPage), MADV_POPULATE_WRITE);
   }
 }
 

@@ -44,7 +44,8 @@ class Buffer {
     }
     size_ = size;
   }
-  // For a large buffer that is filled once and kept: no spare capacity, and huge pages where they fit.
+  // For a large buffer that is filled at once and kept: no spare capacity, and all its pages in one request.
+  // Huge pages are slower under a hypervisor that takes free ones back.
   void reserve_large(std::size_t capacity);
   void clear() { size_ = 0; }
 
