@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "base/parallel.h"
+#include "base/words.h"
 #include "rowdiff/error.h"
 
 namespace rowdiff {
@@ -21,6 +22,22 @@ namespace {
 [[noreturn]] void fail(std::string_view name, std::string_view action, std::string hint = {}) {
   throw Error(fmt::format("{}: cannot {}: {}", name, action, std::generic_category().message(errno)),
               std::move(hint));
+}
+
+// What is no file may be a connection string: `user=me password=...` or `me/...@host`.
+std::string without_login(const std::string& path) {
+  const int failure = errno;
+  const std::string lower = ascii_lower(path);
+  std::string shown = path;
+  if (lower.find('=') != std::string::npos &&
+      (lower.find("pass") != std::string::npos || lower.find("pwd") != std::string::npos)) {
+    shown = path.substr(0, path.find('=')) + "=***";
+  }
+  if (const std::size_t at = shown.rfind('@'); at != std::string::npos && shown.find_first_of(":/") < at) {
+    shown = "***" + shown.substr(at);
+  }
+  errno = failure;
+  return shown;
 }
 
 template <class Call>
@@ -88,10 +105,10 @@ File::~File() {
 File File::open(const std::string& path) {
   const bool standard = path == "-";
   std::string name = standard ? "standard input" : path;
-  const int descriptor =
-      standard ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  const int descriptor = standard ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                  : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0) {
-    fail(name, "open");
+    fail(without_login(name), "open");
   }
   // A named pipe was opened without waiting for its writer. Reading waits, and that can be stopped.
   if (!standard) {

@@ -58,7 +58,7 @@ void apply(const Binding& binding, Options& options) {
   for (const std::string& value :
        std::span(values).first(binding.spec.arity == Arity::one && !values.empty() ? 1 : values.size())) {
     for (const std::string& item :
-         binding.spec.arity == Arity::list ? split_list(value) : std::vector{value}) {
+         binding.spec.arity == Arity::list ? split_list(binding.spec, value) : std::vector{value}) {
       set_option(options, binding.spec, binding.suffix, item);
     }
   }

@@ -46,7 +46,8 @@ ColumnPlan plan_columns(const Options& options, const std::array<OpenSide, 2>& s
     observer.notice(
         "both files' first lines look like data but are read as headers; if they are data, add --no-header");
   }
-  ColumnPlan plan = pair_columns(a.schema(), b.schema(), options.columns, maybe_rows);
+  ColumnPlan plan =
+      pair_columns(a.schema(), b.schema(), options.columns, maybe_rows && options.columns.key.empty());
   assign_rules(plan.pairing, options.rules, {.spelling = sides[0].options.spelling, .traits = a.traits()},
                {.spelling = sides[1].options.spelling, .traits = b.traits()});
   if (spelling_goes_unused(options.rules, sides, plan.pairing)) {
@@ -55,6 +56,10 @@ ColumnPlan plan_columns(const Options& options, const std::array<OpenSide, 2>& s
         "effect until you add --by-value or --type");
   }
   if (plan.pairing.whole_row_key && !options.aggregates) {
+    if (PassRule(options).kinds() == std::array{false, false, true}) {
+      throw Error("--only changed needs a key, since without one no row is ever changed",
+                  "name it with --key");
+    }
     observer.notice(
         "no key is known, so whole rows are compared; name one with --key to see which cells changed");
   }

@@ -355,11 +355,18 @@ void set_option(Options& options, const OptionSpec& spec, std::string_view suffi
   }
 }
 
-std::vector<std::string> split_list(std::string_view text) {
+std::vector<std::string> split_list(const OptionSpec& spec, std::string_view text) {
+  // Split, a tolerance of 0,05 would be one of 5. Whole, it is refused.
+  const auto is_digit = [&](std::size_t at) {
+    return at < text.size() && text[at] >= '0' && text[at] <= '9';
+  };
+  const auto is_decimal_comma = [&](std::size_t at) {
+    return spec.name.ends_with("tolerance") && is_digit(at - 1) && is_digit(at + 1);
+  };
   std::vector<std::string> items(1);
-  for (const char letter : text) {
-    if (letter != ',') {
-      items.back() += letter;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != ',' || is_decimal_comma(at)) {
+      items.back() += text[at];
     } else if (items.back().ends_with('\\')) {
       items.back().back() = ',';
     } else {

@@ -47,6 +47,6 @@ std::span<const OptionGroup> option_groups();
 void set_option(Options& options, const OptionSpec& spec, std::string_view suffix, const std::string& value);
 
 // Splits at commas and trims. A comma within an item is written `\,`.
-std::vector<std::string> split_list(std::string_view text);
+std::vector<std::string> split_list(const OptionSpec& spec, std::string_view text);
 
 }  // namespace rowdiff

@@ -137,7 +137,10 @@ class ColumnPairer {
     }
     for (std::size_t a = 0; a < partners_.size(); ++a) {
       if (const auto b = partners_[a]) {
-        a_.ignored[a] = b_.ignored[*b] = a_.ignored[a] || b_.ignored[*b];
+        // A name that both sides have, for columns that are not paired with each other, means A's.
+        const bool ignored =
+            a_.ignored[a] || (b_.ignored[*b] && std::ranges::find(a_.names, b_.names[*b]) == a_.names.end());
+        a_.ignored[a] = b_.ignored[*b] = ignored;
         a_.chosen[a] = b_.chosen[*b] = a_.chosen[a] || b_.chosen[*b];
       }
     }
@@ -154,8 +157,10 @@ class ColumnPairer {
     const auto add = [&](std::optional<std::size_t> a, const std::string& name, char side,
                          const Choice& other) {
       if (!a || !partners_[*a]) {
-        throw Error(fmt::format("--key: column \"{}\" is only in {}", name, side),
-                    fmt::format("pair it with --map; the other side has {}", listed(other.names)));
+        throw Error(
+            fmt::format("--key: column \"{}\" is only in {}", name, side),
+            fmt::format("the other side has {}; pair it with --map, or find that side's header with --skip",
+                        listed(other.names)));
       }
       if (std::ranges::find(key, *a) == key.end()) {
         key.push_back(*a);
@@ -233,7 +238,8 @@ class ColumnPairer {
     }
     throw Error(fmt::format("the sides have no column name in common: A has {}; B has {}", listed(a_.names),
                             listed(b_.names)),
-                "pair them with --map or --by-position, or use --no-header if the first lines are data");
+                "pair them with --map or --by-position; use --no-header if the first lines are data, or "
+                "--skip if they are titles");
   }
 
   const Schema& schema_a_;

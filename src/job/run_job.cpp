@@ -71,6 +71,12 @@ JobResult run_and_report(const Job& job, const Options& run, const std::vector<s
   check_run(job, run);
   std::vector<const Check*> selected =
       select_checks(job, run.job.selection, Variables(run.job.set), observer);
+  for (const Check* check : selected) {
+    for (const std::string& output : check->options.output.files) {
+      check_not_among(inputs, output);
+    }
+    check_not_among(inputs, check->options.output.summary);
+  }
   const std::string path = run.output.files.empty() ? "" : run.output.files.front();
   const std::unique_ptr<ReportFolder> folder =
       path.empty() ? nullptr : std::make_unique<ReportFolder>(path, inputs);

@@ -40,7 +40,7 @@ std::vector<std::string> values_of(const Entry& entry, const OptionSpec* spec) {
     case Arity::list: break;
   }
   if (entry.value->is_string()) {
-    return split_list(entry.text());
+    return split_list(*spec, entry.text());
   }
   std::vector<std::string> values;
   const bool pairs = entry.value->is_table() && spec->value_name.find('=') != std::string_view::npos;

@@ -106,6 +106,15 @@ struct Listing {
       schemas.insert(member.table.schema);
     }
     many_schemas = schemas.size() > 1;
+    // Of several tables with one name, the name alone means the one in the usual schema.
+    const std::set<std::string> all(qualified.begin(), qualified.end());
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      for (const std::string usual : {"public.", "dbo."}) {
+        if (all.contains(usual + names[i]) && qualified[i] != usual + names[i]) {
+          names[i] = qualified[i];
+        }
+      }
+    }
   }
 
   std::vector<Member> members;

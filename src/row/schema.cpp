@@ -99,6 +99,13 @@ std::vector<std::size_t> find_names(std::span<const std::string> names, std::str
 
 void throw_unknown_column(std::string_view option, std::string_view pattern,
                           std::span<const std::string> names) {
+  const auto starts_so = [&](const std::string& name) {
+    return name.starts_with(std::string(pattern) + ',');
+  };
+  if (std::ranges::any_of(names, starts_so)) {
+    throw Error(fmt::format("{}: no column matches \"{}\"", option, pattern),
+                "write a comma within a name as \\,");
+  }
   const std::string likely = nearest(pattern, names);
   throw Error(fmt::format("{}: no column matches \"{}\"", option, pattern),
               likely.empty() ? fmt::format("the columns are {}", listed(names))

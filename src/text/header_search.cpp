@@ -10,9 +10,11 @@ namespace {
 
 constexpr std::size_t kMostTitles = 30;
 
+// A number is the position of a column without a name, and any row may hold it.
 bool names_key(const SampleRecord& record, std::span<const std::string> key) {
-  return std::ranges::any_of(
-      key, [&](const std::string& name) { return !find_names(record.values, name).empty(); });
+  return std::ranges::any_of(key, [&](const std::string& name) {
+    return !looks_like_number(name) && !find_names(record.values, name).empty();
+  });
 }
 
 bool has_number(const SampleRecord& record) { return std::ranges::any_of(record.values, looks_like_number); }
@@ -56,20 +58,30 @@ bool names_all_columns(const SampleRecord& record, std::size_t width) {
   return record.used >= width && record.filled + (record.values.front().empty() ? 1 : 0) >= width;
 }
 
+bool is_phrase(const SampleRecord& record) {
+  return record.filled == 1 && record.text.find_first_of(" :#") != std::string_view::npos;
+}
+
 // Whether the records before `index` are titles beyond reasonable doubt.
 bool follows_titles(std::size_t index, std::span<const SampleRecord> sample) {
   const SampleRecord& header = sample[index];
   const auto titles = sample.first(index);
-  if (looks_like_number(header.values.front()) ||
-      std::ranges::any_of(titles, [&](const SampleRecord& title) { return title.filled >= header.filled; })) {
+  // A header that lacks some names, and rows that lack some values, are as wide as the table.
+  const auto could_be_row = [&](const SampleRecord& title) {
+    return title.filled >= header.filled || (title.values.size() >= header.values.size() && title.filled > 1);
+  };
+  const auto is_padded_word = [](const SampleRecord& title) {
+    return title.values.size() > 1 && !is_phrase(title);
+  };
+  if (looks_like_number(header.values.front()) || std::ranges::any_of(titles, could_be_row) ||
+      (!header.after_blank && std::ranges::count_if(titles, is_padded_word) > 1)) {
     return false;
   }
-  const auto is_phrase = [](const SampleRecord& title) {
-    return title.filled == 1 && title.text.find_first_of(" :#") != std::string_view::npos;
-  };
   const bool names_above_data =
       !has_number(header) && std::ranges::any_of(sample.subspan(index + 1), has_number);
-  return header.after_blank || names_above_data || std::ranges::all_of(titles, is_phrase);
+  // "Smith, Ann" may as well be one value.
+  const bool reads_as_names = !header.spaced && !looks_like_data(header);
+  return header.after_blank || names_above_data || (reads_as_names && std::ranges::all_of(titles, is_phrase));
 }
 
 }  // namespace
@@ -92,7 +104,8 @@ std::optional<HeaderPlace> search_header(std::span<const SampleRecord> sample,
     return names_key(record, key) && (2 * record.filled > width || &record == top.data());
   });
   if (keyed != top.end() && (keyed == top.begin() || !names_all_columns(top.front(), width) ||
-                             top.front().values.size() != keyed->values.size() || keyed->after_blank)) {
+                             top.front().values.size() != keyed->values.size() || keyed->after_blank ||
+                             (has_number(top.front()) && !has_number(*keyed)))) {
     return place_at(index_of(keyed), sample, key);
   }
 
@@ -105,7 +118,8 @@ std::optional<HeaderPlace> search_header(std::span<const SampleRecord> sample,
     return place_at(index_of(complete), sample, key);
   }
   // The first record is then a header that lacks some names, or one above ragged rows.
-  if (top.front().values.size() >= width || looks_like_number(complete->values.front())) {
+  if ((top.front().values.size() >= width && !complete->after_blank) ||
+      looks_like_number(complete->values.front())) {
     return place_at(0, sample, key);
   }
   HeaderPlace place = place_at(index_of(complete), sample, key);

@@ -49,6 +49,10 @@ void refuse_other_formats(std::string_view text, const std::string& name) {
     throw Error(fmt::format("{}: the text is UTF-16, not UTF-8", name),
                 "add --encoding utf-16, or its -a or -b form");
   }
+  if (text.starts_with("\x89RDUMP")) {
+    throw Error(fmt::format("{}: is a dump that was compressed again", name),
+                "decompress it, also into a pipe");
+  }
   if (text.starts_with("SQLite format 3")) {
     throw Error(fmt::format("{}: is a SQLite database, not delimited text", name),
                 fmt::format("write it as sqlite:{}", name));
@@ -202,8 +206,7 @@ class PreambleReader {
       preamble.names.push_back(named ? header.values[i] : std::to_string(i + 1));
     }
     preamble.dialect.quotes_everything = header.wholly_quoted && !options_.no_header;
-    preamble.header_looks_like_data =
-        !options_.no_header && std::ranges::any_of(header.values, looks_like_number);
+    preamble.header_looks_like_data = !options_.no_header && looks_like_data(header);
     const char* const rows = options_.no_header ? table.data() : header.text.data() + header.text.size();
     const auto rest = std::string_view(rows, lines_.view().end());
     preamble.usual_row_bytes = rest.size() / (count_lines(rest) + 1);
@@ -215,7 +218,7 @@ class PreambleReader {
   void check_header(const Reading& reading, std::uint64_t line) const {
     if (reading.place.in_doubt) {
       throw Error(
-          fmt::format("{}:{}: this line is wider than those above it, so the header's place is in doubt",
+          fmt::format("{}:{}: this line is fuller than those above it, so the header's place is in doubt",
                       name_, line),
           fmt::format("--skip {} if it is the header, --skip 0 if the first line is", line - 1));
     }

@@ -69,4 +69,14 @@ bool looks_like_number(std::string_view value) {
   return value.find_first_not_of("0123456789+-.,:/ %$eETZ") == std::string_view::npos;
 }
 
+bool looks_like_data(const SampleRecord& record) {
+  return std::ranges::any_of(record.values, [&](const std::string& value) {
+    const bool period = (value.starts_with("19") || value.starts_with("20")) &&
+                        (value.size() == 4 || value.find_first_of("-/") == 4);
+    const std::size_t at = value.find('@');
+    return (looks_like_number(value) && (!period || &value == record.values.data())) ||
+           (at > 0 && value.find('.', at) != std::string::npos);
+  });
+}
+
 }  // namespace rowdiff

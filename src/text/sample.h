@@ -28,4 +28,8 @@ std::vector<SampleRecord> read_sample(std::string_view text, bool whole, const T
 // Whether a value starts like a number or a date and has few letters, as names seldom do.
 bool looks_like_number(std::string_view value);
 
+// Whether a record is more likely a row than a header. Years and dates after the first name head many a
+// column.
+bool looks_like_data(const SampleRecord& record);
+
 }  // namespace rowdiff

@@ -57,6 +57,56 @@ TEST_CASE_FIXTURE(TwoFiles, "no output replaces an input, under any name") {
   expect(1, {"a.csv", database.source(), "--query", "@q.txt"});
 }
 
+TEST_CASE_FIXTURE(TwoFiles, "options that could hide every difference are refused or read narrowly") {
+  CHECK(says(expect(2, {"a.csv", "b.csv", "-k", "id", "--tolerance", "0,05"}), "0,05"));
+  CHECK(says(expect(2, {"a.csv", "b.csv", "--only", "changed"}), "--key"));
+  write("c.csv", "id,u,v\n1,x,y\n");
+  write("d.csv", "id,v,w\n1,other,y\n");
+  expect(1, {"c.csv", "d.csv", "-k", "id", "--map", "u=v,v=w", "--ignore", "v"});
+}
+
+TEST_CASE_FIXTURE(TwoFiles, "first lines that look like data pair exactly, but years may head columns") {
+  expect_script(1, "$rowdiff <(echo a_b@example.org) <(echo ab@example.org)");
+  expect_script(0, "$rowdiff <(echo Country Name,2020) <(echo country_name,2020)");
+}
+
+TEST_CASE_FIXTURE(TwoFiles, "a connection string that is taken for a file keeps its password") {
+  for (const char* source :
+       {"user=me password=sesame", "PWD=sesame;DSN=x", "me/sesame@db", "me:sesame@db/x"}) {
+    CHECK_FALSE(says(expect(2, {source, "a.csv"}), "sesame"));
+  }
+}
+
+TEST_CASE_FIXTURE(TwoFiles, "a check's output does not replace another check's input") {
+  write("c.csv", read("a.csv"));
+  write("j.toml",
+        "[defaults]\na = 'a.csv'\n[checks.x]\nb = 'b.csv'\noutput = 'c.csv'\n[checks.y]\nb = 'c.csv'\n");
+  CHECK(says(expect(2, {"run", "j.toml"}), "is an input"));
+  CHECK(read("c.csv") == read("a.csv"));
+}
+
+TEST_CASE_FIXTURE(TwoFiles, "a column that the user may not read is not passed over") {
+  const ScratchDatabase database(Engine::mariadb);
+  const std::string user = database.source().substr(database.source().rfind('/') + 1);
+  database.execute(fmt::format(
+      "create table t(id int primary key, hidden int); create user {0}@'127.0.0.1', {0}@localhost;"
+      "grant select (id) on t to {0}@'127.0.0.1', {0}@localhost;",
+      user));
+  const std::string source = "mariadb://" + user + database.source().substr(database.source().find('@'));
+  CHECK(says(expect(2, {source, source, "-t", "t"}), "SELECT command denied"));
+  CHECK(says(expect(2, {source, source, "-t", "t", "--odbc"}), "SELECT command denied"));
+  expect(0, {source, source, "--query", "select id from t"});
+}
+
+TEST_CASE_FIXTURE(TwoFiles, "of two tables with one name, the one in the usual schema is paired") {
+  const ScratchDatabase a(Engine::postgresql);
+  const ScratchDatabase b(Engine::sqlite);
+  a.execute(
+      "create table t(id int); create schema old; create table old.t(id int); insert into old.t values (1);");
+  b.execute("create table t(id int);");
+  expect(0, {a.source(), b.source(), "--exclude-tables", "old.*"});
+}
+
 TEST_CASE_FIXTURE(TwoFiles, "one program may feed both sides") {
   expect_script(0, "mkfifo p q; (echo id; seq 400000) | tee p > q & $rowdiff p q -k id");
 }

@@ -149,6 +149,9 @@ TEST_CASE("files as people save them read like the clean one") {
 
 TEST_CASE("what could be data is never dropped") {
   CHECK(reading_of(",v\n0,a\n1,b\n") == "[1][v] <0><a> <1><b>");
+  CHECK(reading_of("k,v,\nA,x,\nB,y,note\nC,5,\n") == "[k][v][3] <A><x>- <B><y><note> <C><5>-");
+  CHECK(reading_of("k,,v\nA,,x\nB,n,y\nC,,5\n") == "[k][2][v] <A>-<x> <B><n><y> <C>-<5>");
+  CHECK(reading_of(",,v\n0,0,7\n1,0,8\n", {}, {"1"}) == "[1][2][v] <0><0><7> <1><0><8>");
   CHECK(reading_of("id,\n1,a\n") == "[id][2] <1><a>");
   CHECK(reading_of("name\nAnn\n\nSmith, Bo\n  \nCy\n") == "[name] <Ann> - <Smith, Bo> <  > <Cy>");
   CHECK(reading_of("price\n1,5\n2,5\n") == "[price] <1,5> <2,5>");
@@ -164,6 +167,9 @@ TEST_CASE("what could be data is never dropped") {
 TEST_CASE("a file with two readings, or none, names the cause and the option") {
   CHECK(contains(reading_of("name\nSmith, Ann\nLee, Bo\n"), "--skip"));
   CHECK(reading_of("name\nSmith, Ann\nLee, Bo\n", {.skip = 0}) == "[name] <Smith, Ann> <Lee, Bo>");
+  CHECK(contains(reading_of("Full name\nSmith, Ann\nLee, Bo\n"), "--skip"));
+  CHECK(contains(reading_of("Made,today,,\n\nk,u,v,w\n1,2,3,4\n"), "--skip 2"));
+  CHECK(reading_of("As of:,2024-01-31\nid,v\n1,a\n", {}, {"id"}) == "[id][v] <1><a>");
   CHECK(contains(reading_of("a,b;c\n1,2;3\n"), "--delimiter"));
   CHECK(contains(reading_of("id,v\n1,a,b\n2,c,d\n"), "t.csv:2: the row has 3 fields"));
   CHECK(contains(reading_of("id,v\n1,a\n2,b,\n"), "t.csv:3:"));

@@ -122,6 +122,8 @@ class Mariadb final : public Dialect {
     if (relation.columns.empty()) {
       return describe_query("SELECT * FROM " + relation.from);  // a temporary table is in no catalog
     }
+    // The catalog hides the columns that this user may not read. This fails if there are any.
+    connection().describe("SELECT * FROM " + relation.from);
     std::vector<IndexPart> parts;
     for (const TextRow& row : connection().execute(
              "SELECT index_name, column_name, index_type = 'BTREE' AND collation = 'A' AND sub_part IS NULL "
