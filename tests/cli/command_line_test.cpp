@@ -66,7 +66,7 @@ TEST_CASE_FIXTURE(TwoFiles, "options that could hide every difference are refuse
 }
 
 TEST_CASE_FIXTURE(TwoFiles, "first lines that look like data pair exactly, but years may head columns") {
-  expect_script(1, "$rowdiff <(echo a_b@example.org) <(echo ab@example.org)");
+  expect_script(2, "$rowdiff <(echo a_b@example.org) <(echo ab@example.org)");
   expect_script(0, "$rowdiff <(echo Country Name,2020) <(echo country_name,2020)");
 }
 

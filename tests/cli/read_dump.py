@@ -28,7 +28,8 @@ def text(stream):
 def record(data, offset, wanted):
     kind, count, size, body_sum, head_sum = struct.unpack_from("<IIQQQ", data, offset)
     body = data[offset + 32 : offset + 32 + size]
-    assert (chr(kind), head_sum, body_sum) == (wanted, xxh64(data[offset : offset + 24], offset), xxh64(body, 0))
+    assert chr(kind) == wanted
+    assert (head_sum, body_sum) == (xxh64(data[offset : offset + 24], offset), xxh64(body, 0))
     return count, io.BytesIO(body)
 
 
@@ -42,7 +43,8 @@ def block_rows(data, offset, columns):
     marks = [contents.read(rows) for _ in lengths]
     sizes = [io.BytesIO(contents.read(length)) for length, _ in lengths]
     values = [io.BytesIO(contents.read(length)) for _, length in lengths]
-    return [[(marks[i][row], values[i].read(varint(sizes[i]))) for i in range(columns)] for row in range(rows)]
+    parts = list(zip(marks, sizes, values))
+    return [[(mark[row], value.read(varint(size))) for mark, size, value in parts] for row in range(rows)]
 
 
 def index_entries(data, offset, key_size):
@@ -51,7 +53,8 @@ def index_entries(data, offset, key_size):
     count, body = record(data, offset, "I")
     earlier = index_entries(data, varint(body), key_size)
     return earlier + [
-        (varint(body), varint(body), [(body.read(1)[0], text(body)) for _ in range(key_size)]) for _ in range(count)
+        (varint(body), varint(body), [(body.read(1)[0], text(body)) for _ in range(key_size)])
+        for _ in range(count)
     ]
 
 
