@@ -46,6 +46,7 @@ std::string describe_tables(const OpenSide& side) {
 std::string describe_source(const OpenSide& side, const Options& options) {
   const Schema& schema = side.source->schema();
   std::vector<std::string> key;
+  key.reserve(schema.key.size());
   for (const std::size_t column : schema.key) {
     key.push_back(schema.columns[column].name);
   }

@@ -15,9 +15,8 @@
 // Highway 1.0 times the clock whenever it is loaded, for its own benchmarks, which takes longer than
 // comparing two small files. This stands in for that measurement.
 namespace hwy::platform {
-std::uint64_t TimerResolution() {
-  return 1;
-}  // NOLINT(readability-identifier-naming,misc-use-internal-linkage)
+// NOLINTNEXTLINE(readability-identifier-naming,misc-use-internal-linkage): the name is Highway's
+std::uint64_t TimerResolution() { return 1; }
 }  // namespace hwy::platform
 
 namespace rowdiff {

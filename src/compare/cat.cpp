@@ -58,8 +58,7 @@ void write_as_csv(Source& source, const Resources& resources, ByteSink& sink) {
 
   Sequencer<Buffer> in_order(resources.threads, [&](Buffer& lines) { sink.write(lines.view()); });
   for_each_batch(source, resources, [&](const Batch& batch, const std::stop_token& stop) {
-    thread_local Buffer lines;
-    lines.clear();
+    Buffer lines;
     append_lines(batch, source, fields, lines);
     in_order.put(batch.sequence, lines, stop);
   });

@@ -21,8 +21,8 @@ std::vector<bool> taken_by(const Partners& partners, std::size_t size) {
   return taken;
 }
 
-template <class Form>
-void pair_by(Form form, std::span<const std::string> a, std::span<const std::string> b, Partners& partners) {
+void pair_by(std::string (*form)(std::string_view), std::span<const std::string> a,
+             std::span<const std::string> b, Partners& partners) {
   const std::vector<bool> taken = taken_by(partners, b.size());
   std::unordered_map<std::string, std::array<std::vector<std::size_t>, 2>> candidates;
   for (std::size_t i = 0; i < a.size(); ++i) {
@@ -255,7 +255,7 @@ class ColumnPairer {
 void pair_names(std::span<const std::string> a, std::span<const std::string> b, bool exact_only,
                 Partners& partners) {
   partners.resize(a.size());
-  pair_by([](const std::string& name) { return name; }, a, b, partners);
+  pair_by([](std::string_view name) { return std::string(name); }, a, b, partners);
   if (!exact_only) {
     pair_by(loose_name, a, b, partners);
   }

@@ -27,6 +27,7 @@ std::string_view bytes_of(const Plain& value) {
 // Returns the places of the stored columns in the source, whose order they keep.
 std::vector<std::size_t> describe_columns(const SideRows& side, Schema& schema) {
   std::vector<const ColumnPair*> stored;
+  stored.reserve(side.pairing.columns.size());
   for (const ColumnPair& column : side.pairing.columns) {
     stored.push_back(&column);
   }

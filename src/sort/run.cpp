@@ -12,6 +12,11 @@
 namespace rowdiff {
 namespace {
 
+// Stands in for a payload.
+struct Address {
+  const char* bytes;
+};
+
 bool lies_in(std::string_view region, const Row& row) {
   return std::greater_equal()(row.payload_data, region.data()) &&
          std::less()(row.payload_data, region.data() + region.size());
@@ -96,8 +101,8 @@ void Run::load(const BlockPlace& place, Batch& block) const {
     earlier_key = row.key_data;
     row.payload_size = static_cast<std::uint32_t>(payload_mark / 2);
     const bool elsewhere = payload_mark % 2 != 0;
-    row.payload_data = elsewhere ? rowdiff::load<const char*>(at) : at;
-    at += elsewhere ? sizeof(const char*) : row.payload_size;
+    row.payload_data = elsewhere ? rowdiff::load<Address>(at).bytes : at;
+    at += elsewhere ? sizeof(Address) : row.payload_size;
   }
 }
 
@@ -127,7 +132,7 @@ void append_body(OrderedRows& pending, std::size_t block_bytes, std::string_view
     earlier_key = row.key();
 
     char* to =
-        body.room((3 * kMaxVarintSize) + row.key_size + (elsewhere ? sizeof(const char*) : row.payload_size));
+        body.room((3 * kMaxVarintSize) + row.key_size + (elsewhere ? sizeof(Address) : row.payload_size));
     to = store_varint(to, (2 * std::uint64_t{row.key_size}) + (shared > 0 ? 1 : 0));
     to = store_varint(to, (2 * std::uint64_t{row.payload_size}) + (elsewhere ? 1 : 0));
     if (shared > 0) {
@@ -135,7 +140,7 @@ void append_body(OrderedRows& pending, std::size_t block_bytes, std::string_view
       rebuilt += row.key_size;
     }
     to = copy_padded(to, row.key_data + shared, row.key_size - shared);
-    body.set_end(elsewhere ? store(to, row.payload_data)
+    body.set_end(elsewhere ? store(to, Address{row.payload_data})
                            : copy_padded(to, row.payload_data, row.payload_size));
   }
   pending.order = order.subspan(count);

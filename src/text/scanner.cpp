@@ -62,7 +62,8 @@ ScanResult Scanner::scan(std::string_view text, std::vector<Row>& rows, bool wit
       // A blank line.
     } else if (skips_bare_rows_ && fields.size() > 1 && std::ranges::all_of(fields, is_absent)) {
       ++result.bare_rows;
-    } else if ((result.fault = check_shape(fields, dialect_))) {
+    } else if (std::optional<Error> fault = check_shape(fields, dialect_)) {
+      result.fault = std::move(fault);
       return result;
     } else {
       const std::string_view last = fields[dialect_.columns - 1].raw;

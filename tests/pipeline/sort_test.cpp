@@ -12,7 +12,7 @@ using Pairs = std::vector<std::pair<std::string, std::string>>;
 // Keys that share long beginnings, repeat, and are never the start of another.
 Pairs random_rows(Dice& dice, std::size_t count) {
   const std::vector<std::string> stems = {"", dice.text("p", 40), dice.text("pq", 20)};
-  const std::string letters = dice.pick<std::string>({"ab", "\x01\x7f\x80\xff", "0123456789"});
+  const auto letters = dice.pick<std::string>({"ab", "\x01\x7f\x80\xff", "0123456789"});
   const std::size_t longest = 1 + dice.below(24);
   Pairs rows;
   while (rows.size() < count) {

@@ -43,17 +43,28 @@ std::string reading_of(std::string_view bytes, const TextOptions& options = {},
   return failure.empty() ? lines : failure;
 }
 
+// Mostly regular, with an odd byte now and then.
+std::string random_field(Dice& dice, const TextDialect& dialect, bool blank) {
+  std::string field;
+  if (!blank) {
+    field = dice.one_in(4) && !dialect.escaped ? csv_field(dice.text("ab\",;\n\r", 90), ',', true)
+                                               : dice.text("xy", 30);
+  }
+  if (dice.one_in(dialect.escaped ? 4 : 60)) {
+    field += dialect.escaped ? "\\" : "";
+    field += dice.pick<char>({'"', '\\', '\n', '\r', ' ', dialect.delimiter});
+  }
+  return field;
+}
+
 std::string random_records(Dice& dice, const TextDialect& dialect) {
-  const std::vector<std::string> odd = {"\"", "\\", "\n", "\r", " ", std::string(1, dialect.delimiter)};
   std::string text;
   for (std::size_t left = dice.below(40); left > 0; --left) {
-    for (std::size_t column = 0; column < dialect.columns + dialect.blank_columns; ++column) {
-      text += column == 0 ? "" : odd.back() + (dialect.space_after_delimiter && !dice.one_in(9) ? " " : "");
-      if (column < dialect.columns) {
-        text += dice.one_in(4) && !dialect.escaped ? csv_field(dice.text("ab\",;\n\r", 90), ',', true)
-                                                   : dice.text("xy", 30);
-      }
-      text += dice.one_in(dialect.escaped ? 4 : 60) ? (dialect.escaped ? "\\" : "") + dice.pick(odd) : "";
+    text += random_field(dice, dialect, false);
+    for (std::size_t column = 1; column < dialect.columns + dialect.blank_columns; ++column) {
+      text += dialect.delimiter;
+      text += dialect.space_after_delimiter && !dice.one_in(9) ? " " : "";
+      text += random_field(dice, dialect, column >= dialect.columns);
     }
     text += dice.pick<std::string>({"\n", "\n", "\r\n", "\r"});
   }
@@ -119,7 +130,7 @@ TEST_CASE("rows and the line of a fault do not depend on where blocks are cut") 
     }
     REQUIRE(read_table(*whole.source, block, threads) == table);
 
-    const TextFile faulty(text + (dice.one_in(2) ? "1,2,3" : "1,\"2") + line_end + "4,5" + line_end);
+    const TextFile faulty(fmt::format("{0}{1}{2}4,5{2}", text, dice.one_in(2) ? "1,2,3" : "1,\"2", line_end));
     const std::string failure = failure_of([&] { read_table(*faulty.source, block, threads); });
     REQUIRE_MESSAGE(contains(failure, fmt::format("t.csv:{}:", lines + 1)), failure);
   }
