@@ -26,6 +26,8 @@ FrameCompressor::FrameCompressor(bool with_checksum) : context_(ZSTD_createCCtx(
     throw std::bad_alloc();
   }
   checked(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, with_checksum ? 1 : 0));
+  // Short matches, of which digits have many, save little and are the slowest part to decode.
+  checked(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_minMatch, 7));
 }
 
 void FrameCompressor::compress(std::span<const std::string_view> parts, int level, Buffer& out) {
