@@ -230,7 +230,7 @@ void check_options(const Options& options) {
 
 Summary compare_aggregates(const Options& options, std::array<OpenSide, 2> sides, const Resources& resources,
                            Observer& observer) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   check_options(options);
   Comparison rows(options, std::move(sides), resources, observer);
   rows.check_can_write();
@@ -260,7 +260,7 @@ Summary compare_aggregates(const Options& options, std::array<OpenSide, 2> sides
     }
     summary.rules = plan.rules;
     summary.aggregates_only = true;
-    summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    summary.seconds = stopwatch.seconds();
   };
   const Options exact{.aggregates = true, .output = options.output};
   return Comparison(exact,

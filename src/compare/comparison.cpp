@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 
+#include "base/deadline.h"
 #include "base/words.h"
 #include "compare/method.h"
 #include "compare/ordered_reading.h"
@@ -123,7 +123,7 @@ void Comparison::check_can_write() const {
 }
 
 Summary Comparison::run(const PassRole& role) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   Summary summary = describe_plan();
   observer_.detail(fmt::format(
       "comparing {} by {}, on {}", counted(columns_.pairing.columns.size(), "column"),
@@ -178,7 +178,7 @@ Summary Comparison::run(const PassRole& role) {
   method.describe(summary);
   result->diagnosis.explain(summary);
   summary.spilled_bytes = reading.workspace().spilled_bytes;
-  summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  summary.seconds = stopwatch.seconds();
   if (role.amend) {
     role.amend(summary, result->counts);
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/deadline.h"
 #include "base/words.h"
 #include "compare/comparison.h"
 #include "compare/level_options.h"
@@ -273,10 +274,10 @@ class LevelComparison {
       summary.b.fetched += level.fetched_b;
     }
     summary.spilled_bytes = spilled_bytes_;
-    summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    summary.seconds = stopwatch_.seconds();
   }
 
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Stopwatch stopwatch_;
   std::array<OpenSide, 2> databases_;
   std::array<std::shared_ptr<void>, 2> snapshots_;  // all levels see the same rows
   const Resources& resources_;

@@ -123,7 +123,7 @@ class LiveComparison {
       add_first_look(first, first_counts_, summary);
       summary.recheck = {
           .wait = options_.recheck, .keys = differing.size(), .settled = differing.size() - still.size()};
-      summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+      summary.seconds = stopwatch_.seconds();
     };
     return comparison.run({.listener = &still, .chosen_rows = rows.sources(), .amend = amend});
   }
@@ -169,7 +169,7 @@ class LiveComparison {
   const Options& options_;
   const Resources& resources_;
   Observer& observer_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Stopwatch stopwatch_;
   MergeCounts first_counts_;
 };
 
