@@ -13,9 +13,9 @@ namespace rowdiff {
 namespace {
 
 // A line for each check, as it ends.
-class Lines final : public JobListener {
+class CheckLines final : public JobListener {
  public:
-  Lines(const Options& options, Terminal& terminal)
+  CheckLines(const Options& options, Terminal& terminal)
       : terminal_(terminal),
         quiet_(options.quiet),
         elsewhere_(options.output.summary == "-" || options.job.write_job == "-") {}
@@ -49,7 +49,7 @@ int run_and_tell(const Job& job, const Options& options) {
   const JobResult result = [&] {
     const DeferredSignals signals;
     Terminal terminal(options);
-    Lines lines(options, terminal);
+    CheckLines lines(options, terminal);
     return run_job(job, options, terminal, lines, signals.stop());
   }();
   if (!options.quiet) {

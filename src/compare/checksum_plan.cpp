@@ -15,7 +15,7 @@ constexpr std::array kSides{Side::a, Side::b};
 db::Engine engine_of(SqlSource& source) { return source.session().dialect->syntax().engine; }
 
 // Bits, years and object ids are integers too, but SQL does not compare them as such.
-bool is_plain_integer(const db::SqlColumn& column) {
+bool is_integer_column(const db::SqlColumn& column) {
   return column.column.kind == Kind::integer && (column.type.ends_with("int") || column.type == "integer");
 }
 
@@ -51,7 +51,7 @@ class Planner {
         .first(indexes_hold_.at(static_cast<std::size_t>(side)) ? relation(side).keys.size() : 0);
   }
   bool are_integers(const ColumnPair& pair) const {
-    return is_plain_integer(column(pair, Side::a)) && is_plain_integer(column(pair, Side::b));
+    return is_integer_column(column(pair, Side::a)) && is_integer_column(column(pair, Side::b));
   }
 
   void add(std::vector<db::SpelledColumn> ChecksumPlan::Columns::* list, const ColumnPair& pair,

@@ -18,7 +18,7 @@ namespace rowdiff {
 namespace {
 
 // The statements that one side runs for a level.
-struct Statements {
+struct LevelStatements {
   std::size_t count = 0;
   std::function<std::string()> next;
 };
@@ -34,7 +34,7 @@ struct LevelSide {
 // The rows of several statements that have the same columns.
 class StatementSource final : public Source {
  public:
-  StatementSource(Database& database, const Source& described, Statements statements)
+  StatementSource(Database& database, const Source& described, LevelStatements statements)
       : database_(database), described_(described), statements_(std::move(statements)) {}
 
   const SourceTraits& traits() const override { return described_.traits(); }
@@ -60,7 +60,7 @@ class StatementSource final : public Source {
  private:
   Database& database_;
   const Source& described_;
-  Statements statements_;
+  LevelStatements statements_;
   std::unique_ptr<Source> current_;
   std::exception_ptr failure_;
 };
@@ -171,7 +171,7 @@ class LevelComparison {
     return plan.key.size();
   }
 
-  Comparison comparison_of(std::size_t level, std::array<Statements, 2> statements) {
+  Comparison comparison_of(std::size_t level, std::array<LevelStatements, 2> statements) {
     const Options& options = options_[level];
     std::array<OpenSide, 2> open;
     for (std::size_t side = 0; side < 2; ++side) {
@@ -195,7 +195,7 @@ class LevelComparison {
     if (above != nullptr) {
       std::array batches{batches_of(level, *above, Side::a), batches_of(level, *above, Side::b)};
       const auto in_batches = [&](std::size_t side) {
-        return Statements{
+        return LevelStatements{
             .count = batches.at(side).count(), .next = [&, side] {
               return sides_[level].at(side).query.with(batches.at(side).next().value().conditions);
             }};
@@ -214,7 +214,7 @@ class LevelComparison {
       observer_.notice(fmt::format("level {} is read whole: {}", level + 1, reason));
     }
     const auto whole = [&](const LevelSide& side) {
-      return Statements{.count = 1, .next = [&side] { return side.query.with_every_row(); }};
+      return LevelStatements{.count = 1, .next = [&side] { return side.query.with_every_row(); }};
     };
     return pass(level, {whole(sides_[level][0]), whole(sides_[level][1])}, differing);
   }
@@ -230,7 +230,7 @@ class LevelComparison {
             Spellings::seen};
   }
 
-  Summary pass(std::size_t level, const std::array<Statements, 2>& statements,
+  Summary pass(std::size_t level, const std::array<LevelStatements, 2>& statements,
                std::unique_ptr<KeySet>& differing) {
     Comparison comparison = comparison_of(level, statements);
     differing = is_last(level) ? nullptr : std::make_unique<KeySet>(comparison.pairing(), resources_);

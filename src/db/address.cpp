@@ -18,7 +18,7 @@ namespace rowdiff::db {
 namespace {
 
 constexpr std::string_view kOdbc = "odbc:";
-constexpr std::string_view kSqlite = "sqlite:";
+constexpr std::string_view kSqliteScheme = "sqlite:";
 
 constexpr std::array<std::pair<std::string_view, Scheme>, 7> kSchemes{{{"postgresql", Scheme::postgresql},
                                                                        {"postgres", Scheme::postgresql},
@@ -94,7 +94,7 @@ Address parse_connection_string(std::string_view text) {
 }
 
 Address parse_sqlite(std::string_view source) {
-  std::string_view path = source.substr(kSqlite.size());
+  std::string_view path = source.substr(kSqliteScheme.size());
   if (path.starts_with("//")) {
     path.remove_prefix(2);
   }
@@ -211,7 +211,7 @@ std::string unbraced(std::string_view value) {
 
 Address parse_address(std::string_view source, const std::optional<std::string>& password) {
   const std::string lower = ascii_lower(source);
-  if (lower.starts_with(kSqlite)) {
+  if (lower.starts_with(kSqliteScheme)) {
     return parse_sqlite(source);
   }
   Address address =
@@ -287,7 +287,7 @@ bool names_database(std::string_view source) {
   // What only resembles a source counts too: the error about a missing file would repeat its password.
   const std::string lower = ascii_lower(source);
   const std::size_t mark = lower.find("://");
-  return lower.starts_with(db::kOdbc) || lower.starts_with(db::kSqlite) ||
+  return lower.starts_with(db::kOdbc) || lower.starts_with(db::kSqliteScheme) ||
          (mark != std::string::npos && lower.find('/') == mark + 1) || matches_pattern("*;*pwd=*", lower) ||
          matches_pattern("*;*password=*", lower);
 }

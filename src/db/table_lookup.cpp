@@ -11,7 +11,7 @@ namespace rowdiff::db {
 namespace {
 
 // One way to read what the user wrote.
-struct Reading {
+struct NameReading {
   std::string schema;
   std::string name;
 };
@@ -25,8 +25,8 @@ std::string unquoted(const std::string& name) {
   return name;
 }
 
-std::vector<Reading> readings(const std::string& table, const std::string& schema) {
-  std::vector<Reading> result{{.schema = schema, .name = table}};
+std::vector<NameReading> readings(const std::string& table, const std::string& schema) {
+  std::vector<NameReading> result{{.schema = schema, .name = table}};
   if (unquoted(table) != table) {
     result.push_back({.schema = schema, .name = unquoted(table)});
   }
@@ -37,7 +37,7 @@ std::vector<Reading> readings(const std::string& table, const std::string& schem
 }
 
 // The lower, the better: a table that the name reaches before one in another schema, then exact spelling.
-std::optional<int> rank(const Reading& reading, const CatalogEntry& entry) {
+std::optional<int> rank(const NameReading& reading, const CatalogEntry& entry) {
   const TableEntry& table = entry.table;
   if (caseless(table.name) != caseless(reading.name) ||
       (!reading.schema.empty() && caseless(table.schema) != caseless(reading.schema))) {
@@ -89,7 +89,7 @@ std::vector<TableEntry> list_tables(Dialect& dialect, const std::string& schema)
 TableEntry look_up_table(Dialect& dialect, const std::string& table, const std::string& schema) {
   std::vector<TableEntry> best;
   int best_rank = 0;
-  for (const Reading& reading : readings(table, schema)) {
+  for (const NameReading& reading : readings(table, schema)) {
     for (const CatalogEntry& entry : dialect.catalog(reading.schema)) {
       const std::optional<int> found = rank(reading, entry);
       if (found && (best.empty() || *found <= best_rank)) {

@@ -45,8 +45,8 @@ Fit fit_end(std::string_view text, std::size_t width) {
 }
 
 // Text whose width is known, or known to be too much.
-struct Part {
-  Part(std::string_view whole, std::size_t most) : text(whole) {
+struct ExcerptPart {
+  ExcerptPart(std::string_view whole, std::size_t most) : text(whole) {
     const Fit fit = fit_start(text, most);
     width = fit.size == text.size() ? fit.width : most + 1;
   }
@@ -56,7 +56,8 @@ struct Part {
 };
 
 // Where the part is wider than `width`, keeps `start_thirds` of that at its start and the rest at its end.
-void add_part(Excerpt& shown, const Part& part, Role role, std::size_t width, std::size_t start_thirds) {
+void add_part(Excerpt& shown, const ExcerptPart& part, Role role, std::size_t width,
+              std::size_t start_thirds) {
   if (part.width <= width) {
     shown.add(part.text, role);
     return;
@@ -112,7 +113,7 @@ std::size_t common_end(std::string_view a, std::string_view b) {
 
 Excerpt excerpt(std::string_view text, std::size_t width) {
   Excerpt shown;
-  add_part(shown, Part(text, width), Role::same, width, 2);
+  add_part(shown, ExcerptPart(text, width), Role::same, width, 2);
   return shown;
 }
 
@@ -121,10 +122,10 @@ std::array<Excerpt, 2> contrast(std::string_view a, std::string_view b, std::siz
   const bool alike = a == b;
   const std::size_t start = alike ? 0 : common_start(a, b);
   const std::size_t end = alike ? 0 : common_end(a.substr(start), b.substr(start));
-  const Part before(a.substr(0, start), width);
-  const Part after(a.substr(a.size() - end), width);
-  const std::array middles = {Part(a.substr(start, a.size() - start - end), width),
-                              Part(b.substr(start, b.size() - start - end), width)};
+  const ExcerptPart before(a.substr(0, start), width);
+  const ExcerptPart after(a.substr(a.size() - end), width);
+  const std::array middles = {ExcerptPart(a.substr(start, a.size() - start - end), width),
+                              ExcerptPart(b.substr(start, b.size() - start - end), width)};
 
   // Both sides get the same context, which is sure of a quarter of the width at either end.
   const std::size_t least_after = std::min(after.width, width / 4);

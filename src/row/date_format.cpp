@@ -11,7 +11,7 @@
 namespace rowdiff {
 namespace {
 
-using Text = std::array<char, 128>;
+using DateText = std::array<char, 128>;
 
 [[noreturn]] void throw_bad_format(const std::string& letters, std::string_view fault) {
   throw Error(fmt::format("--date-format: \"{}\" {}", letters, fault),
@@ -42,7 +42,7 @@ DateFormat::DateFormat(const std::string& letters) : letters_(letters) {
   }
 
   const std::tm sample{.tm_mday = 3, .tm_mon = 1, .tm_year = 101, .tm_wday = 6, .tm_yday = 33};
-  Text text{};
+  DateText text{};
   std::tm read_back{};
   if (std::strftime(text.data(), text.size(), without_fraction_.c_str(), &sample) == 0 ||
       strptime(text.data(), without_fraction_.c_str(), &read_back) == nullptr ||
@@ -63,7 +63,7 @@ std::optional<Moment> DateFormat::read(std::string_view text) const {
 }
 
 std::optional<Moment> DateFormat::read_formatted(std::string_view text) const {
-  Text copy{};
+  DateText copy{};
   if (text.size() >= copy.size()) {
     return std::nullopt;
   }

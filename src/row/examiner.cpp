@@ -11,7 +11,7 @@ namespace {
 
 using Type = Value::Type;
 
-constexpr std::array kSides = {Side::b, Side::a};  // B is more often the copy
+constexpr std::array kSuspectSides = {Side::b, Side::a};  // B is more often the copy
 // No number or date that a spelling option reads is longer.
 constexpr std::size_t kMaxSpelled = 100;
 
@@ -47,7 +47,7 @@ bool same_without_case(std::string_view a, std::string_view b) {
   return folded_a.view() == folded_b.view();
 }
 
-bool looks_like_number(std::string_view text) {
+bool may_be_number(std::string_view text) {
   return !text.empty() && text.size() <= kMaxSpelled && is_digit(text.back());
 }
 
@@ -177,14 +177,13 @@ Reason Examiner::spelling() {
 
 // Leading zeros, a decimal comma, or commas between thousands.
 Reason Examiner::number_spelling() {
-  if (!looks_like_number(a_.text()) || !looks_like_number(b_.text()) || values_.a.is_time() ||
-      values_.b.is_time()) {
+  if (!may_be_number(a_.text()) || !may_be_number(b_.text()) || values_.a.is_time() || values_.b.is_time()) {
     return Reason::none;
   }
   if (!values_.both_are(Type::number) && !terms_.leniency.type && offer({.type = Target::number})) {
     return Reason::number_spelling;
   }
-  for (const Side side : kSides) {
+  for (const Side side : kSuspectSides) {
     const std::string_view text = cell(side).text();
     const bool has_comma = text.find(',') != std::string_view::npos;
     if (!is_textual(kind(side)) || (!has_comma && (text.size() < 5 || text[text.size() - 4] != '.'))) {
@@ -253,7 +252,7 @@ Reason Examiner::encoding() {
   if (either_is(Kind::binary) || !is_miscoded(a_.text(), b_.text())) {
     return Reason::none;
   }
-  for (const Side side : kSides) {
+  for (const Side side : kSuspectSides) {
     if (kind(side) == Kind::untyped && !is_utf8(cell(side).text())) {
       for (const std::string_view name : encodings_between(cell(side).text(), cell(opposite(side)).text())) {
         finding_.remedies.push_back(
@@ -290,7 +289,7 @@ Reason Examiner::other_spelling() {
 
 // Cells that could not be read as they were meant, so that nobody knows whether they differ.
 Reason Examiner::advice() {
-  for (const Side side : kSides) {
+  for (const Side side : kSuspectSides) {
     if (value(side).type() != Type::text) {
       continue;
     }

@@ -14,14 +14,14 @@ namespace rowdiff {
 namespace {
 
 // [COL=]VALUE. A column's name may hold "=", but no value does.
-struct Setting {
+struct RuleSetting {
   std::optional<std::string_view> column;
   std::string_view value;
 };
 
 // Those for all columns come first, so that those for one override them.
-std::vector<Setting> settings_in(const std::vector<std::string>& texts) {
-  std::vector<Setting> settings;
+std::vector<RuleSetting> settings_in(const std::vector<std::string>& texts) {
+  std::vector<RuleSetting> settings;
   std::ptrdiff_t general = 0;
   for (const std::string_view text : texts) {
     const std::size_t mark = text.rfind('=');
@@ -66,7 +66,7 @@ Amount parse_amount(std::string_view text) {
   return amount;
 }
 
-Target parse_type(const Setting& setting) {
+Target parse_type(const RuleSetting& setting) {
   const auto* const found = std::ranges::find(kTypeNames, ascii_lower(setting.value), &TypeName::name);
   if (!setting.column || found == kTypeNames.end()) {
     throw Error(
@@ -120,7 +120,7 @@ class TermsBuilder {
                             .decimal_comma = rules.spelling.decimal_comma,
                             .date_format = format};
     }
-    for (const Setting& setting : settings_in(rules.spelling.time_zone)) {
+    for (const RuleSetting& setting : settings_in(rules.spelling.time_zone)) {
       const Zone zone = parse_zone(setting.value);
       for (const std::size_t i : columns("--time-zone", setting.column)) {
         terms_[i].of(side).zone = zone;
@@ -134,7 +134,7 @@ class TermsBuilder {
       terms.leniency.by_value = options.by_value && terms.both_are(Kind::untyped);
       terms.blank_matches_null = one_quotes_everything && terms.both_are(Kind::untyped);
     }
-    for (const Setting& setting : settings_in(options.type)) {
+    for (const RuleSetting& setting : settings_in(options.type)) {
       const Target type = parse_type(setting);
       for (const std::size_t i : columns("--type", setting.column)) {
         terms_[i].leniency.type = type;
@@ -145,7 +145,7 @@ class TermsBuilder {
   }
 
   void set_tolerances(const RuleOptions& options) {
-    for (const Setting& setting : settings_in(options.tolerance)) {
+    for (const RuleSetting& setting : settings_in(options.tolerance)) {
       const Amount amount = parse_amount(setting.value);
       for (const std::size_t i : tolerant_columns("--tolerance", setting, "numbers", {Target::number})) {
         Tolerance& tolerance = terms_[i].tolerance;
@@ -155,7 +155,7 @@ class TermsBuilder {
         (setting.value.ends_with('%') ? tolerance.percent : tolerance.absolute) = amount;
       }
     }
-    for (const Setting& setting : settings_in(options.time_tolerance)) {
+    for (const RuleSetting& setting : settings_in(options.time_tolerance)) {
       const std::chrono::nanoseconds limit = parse_duration("--time-tolerance", setting.value);
       for (const std::size_t i :
            tolerant_columns("--time-tolerance", setting, "times", {Target::moment, Target::span})) {
@@ -207,7 +207,7 @@ class TermsBuilder {
     }
   }
 
-  std::vector<std::size_t> tolerant_columns(std::string_view option, const Setting& setting,
+  std::vector<std::size_t> tolerant_columns(std::string_view option, const RuleSetting& setting,
                                             std::string_view what,
                                             std::initializer_list<Target> targets) const {
     if (pairing_.whole_row_key) {
@@ -239,9 +239,9 @@ class TermsBuilder {
 
 void check_rules(const RuleOptions& options, const SpellingOptions& spelling) {
   std::ranges::for_each(settings_in(options.type), parse_type);
-  std::ranges::for_each(settings_in(options.tolerance), parse_amount, &Setting::value);
-  std::ranges::for_each(settings_in(spelling.time_zone), parse_zone, &Setting::value);
-  for (const Setting& setting : settings_in(options.time_tolerance)) {
+  std::ranges::for_each(settings_in(options.tolerance), parse_amount, &RuleSetting::value);
+  std::ranges::for_each(settings_in(spelling.time_zone), parse_zone, &RuleSetting::value);
+  for (const RuleSetting& setting : settings_in(options.time_tolerance)) {
     parse_duration("--time-tolerance", setting.value);
   }
   if (!spelling.date_format.empty()) {

@@ -40,13 +40,13 @@ void append_clock(std::int64_t seconds, std::string_view fraction, Buffer& out) 
   }
 }
 
-struct Day {
+struct CalendarDay {
   std::int64_t year = 0;  // 0 is 1 BC, except in a zero date
   std::int64_t month = 0;
   std::int64_t day = 0;
 };
 
-Day day_of(std::int64_t days, Moment::Rank rank) {
+CalendarDay day_of(std::int64_t days, Moment::Rank rank) {
   if (rank == Moment::Rank::zero_date) {
     return {.year = days / 32 / 13, .month = days / 32 % 13, .day = days % 32};
   }
@@ -108,7 +108,7 @@ void append_moment(const Moment& moment, Moment::Clock clock, Buffer& out) {
     return;
   }
   const std::int64_t days = floor_divide(moment.seconds, kSecondsPerDay);
-  const Day day = day_of(days, moment.rank);
+  const CalendarDay day = day_of(days, moment.rank);
   const bool before_christ = moment.regular() && day.year < 1;
   const std::int64_t year = before_christ ? 1 - day.year : day.year;
   char* to = put_two_digits(put_digits(out.room(kLongestShortPart), year / 100), year % 100);

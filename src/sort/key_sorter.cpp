@@ -11,7 +11,7 @@
 namespace rowdiff {
 namespace {
 
-constexpr std::size_t kFewRows = 8;
+constexpr std::size_t kShortRange = 8;
 constexpr std::size_t kWordBytes = sizeof(std::uint64_t);
 
 // The first offset, from `offset` on, at which some keys differ; the length of the keys if none do.
@@ -52,7 +52,7 @@ void KeySorter::break_tie(Tie tie, std::span<const Row> rows) {
   const auto by_key = [&](std::uint64_t one, std::uint64_t other) {
     return KeyLess()(rows[one], rows[other]);
   };
-  if (entries.size() <= kFewRows) {
+  if (entries.size() <= kShortRange) {
     std::ranges::sort(entries, by_key);
     return;
   }
@@ -86,7 +86,7 @@ void KeySorter::break_tie(Tie tie, std::span<const Row> rows) {
     do {
       entries[end++] &= position_mask;
     } while (end < entries.size() && entries[end] <= highest);
-    if (end - start > kFewRows) {
+    if (end - start > kShortRange) {
       ties_.push_back({.entries = entries.subspan(start, end - start), .offset = tie.offset + sorted_bytes});
     } else if (end - start > 1) {
       std::ranges::sort(entries.subspan(start, end - start), by_key);

@@ -5,8 +5,6 @@
 namespace rowdiff {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 // From little more than a copy to a quarter of the size at a fifth of the speed.
 constexpr std::array kLevels = {-1000, -20, -4, 1};
 
@@ -51,9 +49,9 @@ SpillFile::SpillFile(Workspace& workspace)
 int SpillFile::level() const { return kLevels.at(effort_); }
 
 void SpillFile::write(SpillPiece& piece) {
-  const auto start = Clock::now();
+  const auto start = std::chrono::steady_clock::now();
   run_.file->write(piece.bytes.view());
-  write_time_ += Clock::now() - start;
+  write_time_ += std::chrono::steady_clock::now() - start;
   compress_time_ += std::exchange(piece.compress_time, {});
   for (const BlockHeader& block : piece.blocks) {
     run_.count(block);
@@ -81,9 +79,9 @@ void BlockCompressor::add_block(OrderedRows& pending, std::size_t block_bytes, i
   piece.blocks.push_back(write_block(pending, piece.bytes, [&](BlockHeader& header) {
     body_.clear();
     append_body(pending, block_bytes, {}, body_, header);
-    const auto start = Clock::now();
+    const auto start = std::chrono::steady_clock::now();
     compressor_.compress(std::array{body_.view()}, level, piece.bytes);
-    piece.compress_time += Clock::now() - start;
+    piece.compress_time += std::chrono::steady_clock::now() - start;
   }));
 }
 

@@ -23,7 +23,7 @@ constexpr std::size_t kPatience = std::size_t{1} << 21;  // after so much, a hea
 constexpr std::size_t kLongestPreamble = std::size_t{1} << 25;
 
 // One way to read the start of a file.
-struct Reading {
+struct Candidate {
   TextDialect dialect;
   std::vector<SampleRecord> sample;
   HeaderPlace place;
@@ -87,7 +87,7 @@ class PreambleReader {
     }
 
     const std::string_view table = skip_declarations(lines_.view());
-    const std::optional<Reading> reading = best_reading(table);
+    const std::optional<Candidate> reading = best_reading(table);
     if (!whole && (!reading || (reading->sample.size() < kEnoughRecords && seen.size() < kPatience))) {
       return std::nullopt;
     }
@@ -130,7 +130,7 @@ class PreambleReader {
     return true;
   }
 
-  std::optional<Reading> try_delimiter(std::string_view table, char delimiter, bool search) const {
+  std::optional<Candidate> try_delimiter(std::string_view table, char delimiter, bool search) const {
     TextDialect dialect{.delimiter = delimiter,
                         .space_after_delimiter = !options_.escaped && delimiter != ' '};
     dialect.escaped = options_.escaped;
@@ -139,7 +139,7 @@ class PreambleReader {
     const std::size_t line_feed = table.find('\n');
     dialect.cr_ends_lines = !options_.escaped || line_feed == std::string_view::npos ||
                             table.substr(0, line_feed).ends_with('\r');
-    std::optional<Reading> reading = try_dialect(table, dialect, search);
+    std::optional<Candidate> reading = try_dialect(table, dialect, search);
     if (dialect.space_after_delimiter && (!reading || !reading->header().spaced)) {
       dialect.space_after_delimiter = false;
       reading = try_dialect(table, dialect, search);
@@ -147,8 +147,9 @@ class PreambleReader {
     return reading;
   }
 
-  std::optional<Reading> try_dialect(std::string_view table, const TextDialect& dialect, bool search) const {
-    Reading reading{.dialect = dialect, .sample = read_sample(table, whole_, dialect)};
+  std::optional<Candidate> try_dialect(std::string_view table, const TextDialect& dialect,
+                                       bool search) const {
+    Candidate reading{.dialect = dialect, .sample = read_sample(table, whole_, dialect)};
     if (reading.sample.empty()) {
       return std::nullopt;
     }
@@ -157,22 +158,22 @@ class PreambleReader {
     return reading;
   }
 
-  std::optional<Reading> best_reading(std::string_view table) const {
+  std::optional<Candidate> best_reading(std::string_view table) const {
     const bool search = !options_.skip && !options_.no_header && !options_.escaped;
     if (delimiter_ || options_.escaped) {
       return try_delimiter(table, delimiter_.value_or('\t'), search);
     }
-    std::vector<Reading> readings;
+    std::vector<Candidate> readings;
     for (const char delimiter : {'\t', ',', ';', '|'}) {
       if (table.find(delimiter) == std::string_view::npos) {
         continue;
       }
-      std::optional<Reading> reading = try_delimiter(table, delimiter, search);
+      std::optional<Candidate> reading = try_delimiter(table, delimiter, search);
       if (reading && reading->header().values.size() > 1) {
         readings.push_back(std::move(*reading));
       }
     }
-    std::ranges::stable_sort(readings, std::greater(), &Reading::merit);
+    std::ranges::stable_sort(readings, std::greater(), &Candidate::merit);
     if (readings.empty() || (readings.front().place.index > 0 && is_sparse(readings.front()))) {
       return try_delimiter(table, TextDialect::kNoDelimiter, false);
     }
@@ -188,13 +189,13 @@ class PreambleReader {
   }
 
   // A list in one column has a separator in a value here and there.
-  static bool is_sparse(const Reading& reading) {
+  static bool is_sparse(const Candidate& reading) {
     const HeaderPlace& place = reading.place;
     return !place.names_the_key &&
            (place.misfits >= place.fitting || (place.in_doubt && place.index > place.fitting));
   }
 
-  Preamble describe_table(const Reading& reading, std::string_view table) const {
+  Preamble describe_table(const Candidate& reading, std::string_view table) const {
     const SampleRecord& header = reading.header();
     const std::uint64_t line = count_lines({lines_.data(), header.text.data()}) + 1;
     check_header(reading, line);
@@ -215,7 +216,7 @@ class PreambleReader {
     return preamble;
   }
 
-  void check_header(const Reading& reading, std::uint64_t line) const {
+  void check_header(const Candidate& reading, std::uint64_t line) const {
     if (reading.place.in_doubt) {
       throw Error(
           fmt::format("{}:{}: this line is fuller than those above it, so the header's place is in doubt",
@@ -232,7 +233,7 @@ class PreambleReader {
   }
 
   // Without a header no column has a name, and an empty last one is as real as the others.
-  void count_columns(const Reading& reading, TextDialect& dialect) const {
+  void count_columns(const Candidate& reading, TextDialect& dialect) const {
     const SampleRecord& header = reading.header();
     const std::size_t width = header.values.size();
     dialect.columns = width;

@@ -12,6 +12,9 @@ namespace rowdiff::test {
 
 using Words = std::vector<std::string>;
 
+constexpr Engine kPostgresql = Engine::postgresql;
+constexpr Engine kMariadb = Engine::mariadb;
+
 struct Answer {
   Outcome outcome;  // with JSONL
   std::string summary;

@@ -11,9 +11,6 @@
 namespace rowdiff::test {
 namespace {
 
-constexpr Engine kPostgresql = Engine::postgresql;
-constexpr Engine kMariadb = Engine::mariadb;
-
 // ROWDIFF_SEED tries other choices.
 class Dice {
  public:

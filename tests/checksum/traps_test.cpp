@@ -8,8 +8,6 @@
 namespace rowdiff::test {
 namespace {
 
-constexpr Engine kPostgresql = Engine::postgresql;
-constexpr Engine kMariadb = Engine::mariadb;
 constexpr int kPlainRows = 300;
 
 // A table t with an id, these columns and these rows. The rows share a group, and many rows of NULLs follow.

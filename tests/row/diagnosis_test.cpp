@@ -32,7 +32,7 @@ void check_remedy_works(std::string_view type_a, std::string_view type_b, const 
   }
 }
 
-struct Example {
+struct Diagnosed {
   std::string type_a;
   std::string a;
   std::string type_b;
@@ -42,7 +42,7 @@ struct Example {
 };
 
 TEST_CASE("each cause, with a remedy that works") {
-  for (const Example& example : std::vector<Example>{
+  for (const Diagnosed& example : std::vector<Diagnosed>{
            {"text", "Lima ", "text", "Lima", "whitespace", "--trim v"},
            {"untyped", "12 ", "integer", "12", "whitespace", "--trim v"},
            {"text", "a\r\nb", "text", "a\nb", "whitespace", ""},

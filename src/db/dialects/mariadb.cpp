@@ -36,7 +36,7 @@ bool is_time(Kind kind) {
 }
 
 // No setting of sql_mode changes what this means.
-std::string literal(std::string_view text) {
+std::string mariadb_literal(std::string_view text) {
   std::string hex;
   for (const unsigned char byte : text) {
     hex += fmt::format("{:02x}", byte);
@@ -99,9 +99,9 @@ class Mariadb final : public Dialect {
   std::vector<CatalogEntry> catalog(const std::string& schema) override {
     std::string filter = "table_schema NOT IN ('information_schema', 'performance_schema', 'mysql', 'sys')";
     if (!schema.empty()) {
-      filter = fmt::format("lower(table_schema) = lower({})", literal(schema));
+      filter = fmt::format("lower(table_schema) = lower({})", mariadb_literal(schema));
     } else if (!database_.empty()) {
-      filter = "table_schema = " + literal(database_);
+      filter = "table_schema = " + mariadb_literal(database_);
     }
     std::vector<CatalogEntry> entries;
     for (const TextRow& row : connection().execute(
@@ -180,7 +180,8 @@ class Mariadb final : public Dialect {
  private:
   std::string is(const TableEntry& table, std::string_view schema_column) const {
     return fmt::format("{} = {} AND table_name = {}", schema_column,
-                       literal(table.schema.empty() ? database_ : table.schema), literal(table.name));
+                       mariadb_literal(table.schema.empty() ? database_ : table.schema),
+                       mariadb_literal(table.name));
   }
 
   std::vector<SqlColumn> table_columns(const TableEntry& table) {

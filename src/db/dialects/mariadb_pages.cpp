@@ -11,11 +11,11 @@ namespace rowdiff::db {
 namespace {
 
 constexpr std::size_t kPageBytes = std::size_t{8} << 20;
-constexpr std::size_t kMostRows = 16'384;
+constexpr std::size_t kMostPageRows = 16'384;
 constexpr std::size_t kFirstMeasuredRows = 16;
 constexpr std::size_t kWidestUnmeasuredRow = 4096;
 constexpr std::size_t kShortValue = 128;
-constexpr std::size_t kLongestInBlock = 16'384;
+constexpr std::size_t kLongestInPage = 16'384;
 
 // Whether a literal can name each value exactly, and compares with the column as its index sorts.
 bool can_seek(const SqlColumn& column) {
@@ -110,14 +110,14 @@ class PageCursor final : public Cursor {
       if (declared > kWidestUnmeasuredRow && bound(fields_[i]) > kShortValue && i < scan_.wanted.size()) {
         measured_.push_back(i);
       } else {
-        unmeasured_bytes_ += std::min(bound(fields_[i]), kLongestInBlock);
+        unmeasured_bytes_ += std::min(bound(fields_[i]), kLongestInPage);
       }
     }
     next_limit_ = measured_.empty() ? most_rows() : kFirstMeasuredRows;
   }
 
   std::size_t most_rows() const {
-    return std::clamp<std::size_t>(kPageBytes / unmeasured_bytes_, 1, kMostRows);
+    return std::clamp<std::size_t>(kPageBytes / unmeasured_bytes_, 1, kMostPageRows);
   }
 
   std::string clauses() const {
@@ -137,7 +137,7 @@ class PageCursor final : public Cursor {
       // A byte of the column's character set is at most three of UTF-8.
       const std::size_t longest = fit_page();
       for (const std::size_t i : measured_) {
-        page.fields[i].max_bytes = longest > kLongestInBlock ? 0 : (3 * longest) + kShortValue;
+        page.fields[i].max_bytes = longest > kLongestInPage ? 0 : (3 * longest) + kShortValue;
       }
     }
     page.sql = "SELECT " + joined(values_, ", ") + clauses();

@@ -46,7 +46,9 @@ constexpr std::array<Type, 23> kTypes{{
     {"jsonb", Kind::json, "::text"},
 }};
 
-std::string literal(std::string_view text) { return "E" + enclosed(replaced(text, "\\", "\\\\"), '\''); }
+std::string postgresql_literal(std::string_view text) {
+  return "E" + enclosed(replaced(text, "\\", "\\\\"), '\'');
+}
 
 // `width` is that of a CHAR(n), or zero.
 SqlColumn sql_column(const std::string& name, const std::string& reference, const std::string& type_name,
@@ -132,7 +134,7 @@ class Postgresql final : public Dialect {
 
   Relation describe_table(const TableEntry& table) override {
     Relation relation{.from = qualified(table)};
-    const std::string id = literal(relation.from) + "::regclass";
+    const std::string id = postgresql_literal(relation.from) + "::regclass";
     // The recursion leads from a domain to the type that it is built on.
     for (const TextRow& row : connection().execute(fmt::format(
              "WITH RECURSIVE c(place, name, declared, required, type, size) AS (SELECT attnum, attname, "
@@ -226,7 +228,7 @@ class Postgresql final : public Dialect {
         "pg_stats ON schemaname = nspname AND tablename = relname WHERE c.oid = {}::regclass AND (relkind = "
         "'p' OR NOT relhassubclass)) SELECT unnest(histogram_bounds::text::bigint[]), (SELECT sum(avg_width "
         "+ 4) FROM s) FROM s WHERE attname = {}{}",
-        literal(relation.from), literal(column.column.name),
+        postgresql_literal(relation.from), postgresql_literal(column.column.name),
         scan.order.empty() ? " AND abs(correlation) > 0.9" : ""));
     if (histogram.size() < 2) {
       return std::nullopt;
@@ -245,7 +247,7 @@ class Postgresql final : public Dialect {
 
   void join(const Split& split) override {
     connection().execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
-    connection().execute("SET TRANSACTION SNAPSHOT " + literal(split.snapshot));
+    connection().execute("SET TRANSACTION SNAPSHOT " + postgresql_literal(split.snapshot));
   }
 
  private:

@@ -59,9 +59,10 @@ Client connect(const Address& address) {
   return client;
 }
 
-class Statement {
+class MariadbStatement {
  public:
-  Statement(MYSQL* client, const std::string& sql) : statement_(mysql_stmt_init(client), &mysql_stmt_close) {
+  MariadbStatement(MYSQL* client, const std::string& sql)
+      : statement_(mysql_stmt_init(client), &mysql_stmt_close) {
     if (!statement_) {
       fail(client);
     }
@@ -239,7 +240,7 @@ class UnbufferedCursor final : public Cursor {
   std::vector<MYSQL_BIND> bindings_;
   bool rebind_ = false;
   bool ended_ = false;
-  Statement statement_;  // closing it takes whatever the server still sends
+  MariadbStatement statement_;  // closing it takes whatever the server still sends
 };
 
 class MariadbLane final : public Connection {
@@ -285,7 +286,7 @@ class MariadbLane final : public Connection {
 
   std::vector<ResultColumn> do_describe(const std::string& query) override {
     constexpr std::size_t kBytesPerCharacter = 4;
-    const Statement statement(client_.get(), query);
+    const MariadbStatement statement(client_.get(), query);
     std::vector<ResultColumn> columns;
     for (const MYSQL_FIELD& field : statement.fields()) {
       columns.push_back({.name = field.name,

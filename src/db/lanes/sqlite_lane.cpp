@@ -8,9 +8,9 @@ namespace {
 
 [[noreturn]] void fail(sqlite3* database) { throw_sql_error("HY000", sqlite3_errmsg(database)); }
 
-class Statement {
+class SqliteStatement {
  public:
-  Statement(sqlite3* database, const std::string& sql) : database_(database) {
+  SqliteStatement(sqlite3* database, const std::string& sql) : database_(database) {
     sqlite3_stmt* prepared = nullptr;
     if (sqlite3_prepare_v2(database, sql.c_str(), -1, &prepared, nullptr) != SQLITE_OK) {
       fail(database);
@@ -83,7 +83,7 @@ class SqliteCursor final : public Cursor {
     writer.end_row();
   }
 
-  Statement statement_;
+  SqliteStatement statement_;
   Select select_;
   bool ended_ = false;
 };
@@ -121,7 +121,7 @@ class SqliteLane final : public Connection {
   }
 
   std::vector<ResultColumn> do_describe(const std::string& query) override {
-    const Statement statement(database_.get(), query);
+    const SqliteStatement statement(database_.get(), query);
     std::vector<ResultColumn> columns(statement.column_count());
     for (std::size_t i = 0; i < columns.size(); ++i) {
       columns[i].name = sqlite3_column_name(statement.get(), i);

@@ -8,7 +8,7 @@ namespace rowdiff {
 namespace {
 
 // With the summary and the strip, the page stays under 5 MB.
-constexpr std::size_t kMostBytes = 3'900'000;
+constexpr std::size_t kMostSampleBytes = 3'900'000;
 // Of those, what the columns' examples share out, and what they may take by running over their shares.
 constexpr std::size_t kExampleBytes = 2'500'000;
 constexpr std::size_t kMostExampleBytes = 3'700'000;
@@ -47,7 +47,7 @@ void RowSample::offer(const Difference& difference, std::uint64_t number) {
 void RowSample::offer_as_first(const Difference& difference, std::uint64_t number) {
   first_rows_.push_back(sampled(columns_, difference, number, kFirstRowLimits));
   first_bytes_ += first_rows_.back().html.size();
-  wants_first_rows_ = first_rows_.size() < kMostFirstRows && first_bytes_ < kMostBytes;
+  wants_first_rows_ = first_rows_.size() < kMostFirstRows && first_bytes_ < kMostSampleBytes;
 }
 
 void RowSample::offer_as_example(const Difference& difference, std::uint64_t number) {
@@ -90,7 +90,7 @@ void RowSample::take(const SampledRow& row) {
   const auto listed = chosen_.find(row.number);
   const std::size_t before = listed == chosen_.end() ? 0 : listed->second.size();
   const bool better = before == 0 || (row.every_change && row.html.size() > before);
-  if (better && chosen_bytes_ - before + row.html.size() <= kMostBytes) {
+  if (better && chosen_bytes_ - before + row.html.size() <= kMostSampleBytes) {
     chosen_bytes_ += row.html.size() - before;
     chosen_[row.number] = row.html;
   }

@@ -14,7 +14,7 @@
 namespace rowdiff {
 namespace {
 
-constexpr std::size_t kNameWidth = 60;
+constexpr std::size_t kLongestName = 60;
 constexpr std::size_t kSentenceWidth = 400;
 
 std::string sentence(std::string_view text) { return shortened(text, kSentenceWidth); }
@@ -23,7 +23,7 @@ Html option(std::string_view text) { return text.empty() ? Html{} : html("<code>
 
 std::string names(std::vector<std::string> all) {
   for (std::string& name : all) {
-    name = shortened(name, kNameWidth);
+    name = shortened(name, kLongestName);
   }
   return listed(all);
 }
@@ -120,7 +120,7 @@ Html column_line(const Summary& summary, const ColumnSummary& column, bool with_
         html(R"(<svg aria-hidden="true"><rect width="{}%" height="100%"/></svg>)", std::max(width, 1.0));
   }
   return html(R"(<tr><th data-c="{}">{}<td>{}<td>{}<td>{})", &column - summary.columns.data(),
-              shortened(column.name, kNameWidth), amount, sentence(why(column)), option(column.remedy));
+              shortened(column.name, kLongestName), amount, sentence(why(column)), option(column.remedy));
 }
 
 Html columns_section(const Summary& summary) {
