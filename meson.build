@@ -16,6 +16,11 @@ add_project_arguments(
   language: 'cpp',
 )
 
+if cpp.get_id() == 'clang'
+  # The std::stable_sort of GCC 12's library calls a function that the same library has deprecated.
+  add_project_arguments('-Wno-deprecated-declarations', language: 'cpp')
+endif
+
 subdir('src')
 program = executable(
   'rowdiff',
