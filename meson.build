@@ -30,8 +30,15 @@ program = executable(
   install: true,
 )
 
+install_subdir('include/rowdiff', install_dir: get_option('includedir'))
+# The library is static, since its structures change from release to release.
+import('pkgconfig').generate(rowdiff_library, description: 'Tells exactly how two large tables differ')
+
 manual = files('man/rowdiff.1')
 install_man(manual)
+doc_folder = get_option('datadir') / 'doc/rowdiff'
+install_data('README.md', 'CHANGELOG.md', install_dir: doc_folder)
+install_subdir('docs', install_dir: doc_folder)
 
 subdir('tools/generate')
 subdir('tools/reference')

@@ -16,7 +16,13 @@ subdir('compare')
 subdir('job')
 
 headers = include_directories('.', '../include')
-rowdiff_library = static_library('rowdiff', sources, include_directories: headers, dependencies: libraries)
+rowdiff_library = static_library(
+  'rowdiff',
+  sources,
+  include_directories: headers,
+  dependencies: libraries,
+  install: true,
+)
 rowdiff_dep = declare_dependency(link_with: rowdiff_library, include_directories: headers, dependencies: libraries)
 
 subdir('ui')

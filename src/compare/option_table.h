@@ -7,7 +7,7 @@
 
 #include "rowdiff/options.h"
 
-// The one table of options. The command line, its help and the manual page are made from it.
+// The one table of options. The command line, its help, the manual and the completions are made from it.
 namespace rowdiff {
 
 // The commands that take an option.
@@ -29,6 +29,7 @@ struct OptionSpec {
   char letter = 0;
   Arity arity = Arity::one;
   std::string_view value_name;
+  std::string_view choices;  // with spaces between them, if the value is one of a few words
   unsigned commands = kForCompare;
   std::string_view help;
   // One of these takes one value, "" for a flag. It throws Error, without the option's name, for a bad one.
