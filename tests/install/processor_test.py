@@ -1,6 +1,6 @@
 """usage: processor_test.py ROWDIFF GENERATE
 
-Emulated processors without SSSE3, without AVX and without AVX-512 give the bytes that this one gives.
+Emulated processors with no more than SSE2, SSSE3, SSE4 and AVX2 in use give the same bytes as this one.
 """
 
 import subprocess
@@ -41,7 +41,7 @@ class Processors(unittest.TestCase):
         subprocess.run(script, shell=True, cwd=self.folder, check=True)
         native = self.results()
         self.assertGreater(native[0].count(b'"changed"'), 50)
-        for model in ["qemu64", "Nehalem", "Haswell"]:
+        for model in ["qemu64", "Nehalem", "Westmere", "Haswell"]:
             with self.subTest(model):
                 self.assertTrue(self.results("qemu-x86_64", "-cpu", model) == native)
 

@@ -10,10 +10,11 @@ def help_of(program, command=""):
     return subprocess.check_output([program, *command.split(), "--help"], text=True)
 
 
-def commands_of(program):
+def commands_of(program, above=""):
     """Their names, such as `dump`. The comparison has none, and is not among them."""
-    listing = help_of(program).split("Other commands")[1].split("\n\n")[0]
-    return re.findall(r"^  rowdiff ([a-z]+(?: [a-z]+\b)?)", listing, re.MULTILINE)
+    listing = help_of(program, above).partition("its own --help:")[2].split("\n\n")[0]
+    names = re.findall(rf"^  rowdiff ({above} ?[a-z]+)", listing, re.MULTILINE)
+    return [each for name in names for each in [name, *commands_of(program, name)]]
 
 
 def options_of(program, command=""):

@@ -5,7 +5,7 @@
 #include "completions.h"
 #include "vocabulary.h"
 
-namespace rowdiff {
+namespace rowdiff::bash {
 namespace {
 
 constexpr std::string_view kStart = R"sh(# Completes rowdiff's command line in bash.
@@ -73,7 +73,7 @@ std::string branch_for(const Position& position) {
 
 }  // namespace
 
-std::string bash_completion() {
+std::string completion() {
   std::string text(kStart);
   for (const Position& position : positions()) {
     text += branch_for(position);
@@ -81,4 +81,4 @@ std::string bash_completion() {
   return text.append(kEnd);
 }
 
-}  // namespace rowdiff
+}  // namespace rowdiff::bash

@@ -5,8 +5,14 @@
 // Each is the whole file that its shell loads.
 namespace rowdiff {
 
-std::string bash_completion();
-std::string fish_completion();
-std::string zsh_completion();
+namespace bash {
+std::string completion();
+}
+namespace fish {
+std::string completion();
+}
+namespace zsh {
+std::string completion();
+}
 
 }  // namespace rowdiff

@@ -4,7 +4,7 @@
 #include "db/sql_text.h"
 #include "vocabulary.h"
 
-namespace rowdiff {
+namespace rowdiff::fish {
 namespace {
 
 constexpr std::string_view kStart = R"sh(# Completes rowdiff's command line in fish.
@@ -53,7 +53,7 @@ std::string rules_for(const Position& position) {
 
 }  // namespace
 
-std::string fish_completion() {
+std::string completion() {
   std::string branches;
   std::string rules;
   for (const Position& position : positions()) {
@@ -64,4 +64,4 @@ std::string fish_completion() {
   return fmt::format("{}{}    end\nend\n{}", kStart, branches, rules);
 }
 
-}  // namespace rowdiff
+}  // namespace rowdiff::fish

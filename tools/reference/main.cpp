@@ -18,7 +18,7 @@ constexpr const char* kUsage =
 
 void run(std::string_view action, const std::string& subject) {
   const std::map<std::string, std::string (*)()> completions{
-      {"bash", bash_completion}, {"fish", fish_completion}, {"zsh", zsh_completion}};
+      {"bash", bash::completion}, {"fish", fish::completion}, {"zsh", zsh::completion}};
   if (action == "completion" && completions.contains(subject)) {
     File::standard_output().write(completions.at(subject)());
   } else if (action == "page") {

@@ -71,7 +71,7 @@ std::vector<Position> positions() {
   std::map<std::string_view, Position, std::greater<>> by_words;
   for (const Command& command : commands()) {
     by_words[command.name].options = options_of(command);
-    by_words[command.name].takes_files = !command.operands.empty();
+    by_words[command.name].takes_files = command.run != nullptr && !command.operands.empty();
   }
   for (const Command& command : commands().subspan(1)) {
     const std::string_view first = command.name.substr(0, command.name.find(' '));

@@ -6,7 +6,7 @@
 #include "completions.h"
 #include "vocabulary.h"
 
-namespace rowdiff {
+namespace rowdiff::zsh {
 namespace {
 
 constexpr std::string_view kStart = R"sh(#compdef rowdiff
@@ -73,7 +73,7 @@ std::string branch_for(const Position& position) {
 
 }  // namespace
 
-std::string zsh_completion() {
+std::string completion() {
   std::string text(kStart);
   for (const Position& position : positions()) {
     text += branch_for(position);
@@ -81,4 +81,4 @@ std::string zsh_completion() {
   return text.append(kEnd);
 }
 
-}  // namespace rowdiff
+}  // namespace rowdiff::zsh
