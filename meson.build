@@ -30,6 +30,8 @@ program = executable(
   install: true,
 )
 
+install_data('tools/rowdiff-spark.py', install_dir: get_option('bindir'))
+
 install_subdir('include/rowdiff', install_dir: get_option('includedir'))
 # The library is static, since its structures change from release to release.
 import('pkgconfig').generate(rowdiff_library, description: 'Tells exactly how two large tables differ')

@@ -25,5 +25,6 @@ rowdiff_library = static_library(
 )
 rowdiff_dep = declare_dependency(link_with: rowdiff_library, include_directories: headers, dependencies: libraries)
 
+subdir('shard')
 subdir('ui')
 subdir('cli')

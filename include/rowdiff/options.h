@@ -94,6 +94,13 @@ struct JobOptions {
   std::string write_job;
 };
 
+// For one comparison over many machines.
+struct ShardOptions {
+  std::size_t shards = 0;
+  bool by_hash = false;
+  std::vector<std::string> operands;  // the plan, then a shard's number or the parts
+};
+
 // One value of an option, as text.
 struct GivenOption {
   std::string name;  // with its -a or -b
@@ -118,6 +125,7 @@ struct Options {
   bool verbose = false;
   ResourceOptions resources;
   JobOptions job;
+  ShardOptions shard;
   std::vector<GivenOption> given;  // what was set through the table of options, to be written as a job
 };
 

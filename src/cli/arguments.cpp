@@ -64,6 +64,18 @@ void apply(const Binding& binding, Options& options) {
   }
 }
 
+// For an option of a comparison that the command does not take.
+std::string where_else(const Command& command, const OptionSpec& spec) {
+  if ((command.options & (kForShardPlan | kForShardRun | kForShardCombine)) == 0) {
+    return "give it when you compare";
+  }
+  if ((spec.commands & kForShardCombine) != 0) {
+    return "give it to `rowdiff shard combine`";
+  }
+  return (spec.commands & kForShardPlan) != 0 ? "give it to `rowdiff shard plan`"
+                                              : "it needs a comparison without shards";
+}
+
 // Only the option's name is shown, since any other word may hold a password.
 [[noreturn]] void throw_unknown_option(const Command& command, const std::string& word,
                                        std::span<const Binding> bindings) {
@@ -74,8 +86,9 @@ void apply(const Binding& binding, Options& options) {
   }
   for (const OptionGroup& group : option_groups()) {
     for (const OptionSpec& spec : group.options) {
-      if (name == fmt::format("--{}", spec.name) && (spec.commands & kForCompare) != 0) {
-        throw Error(fmt::format("{} is not an option of {}", name, command.name), "give it when you compare");
+      const bool named = name == fmt::format("--{}", spec.name) || name == std::string{'-', spec.letter};
+      if (named && (spec.commands & kForCompare) != 0) {
+        throw Error(fmt::format("{} is not an option of {}", name, command.name), where_else(command, spec));
       }
     }
   }
@@ -86,6 +99,9 @@ void apply(const Binding& binding, Options& options) {
 
 void take_operands(const Command& command, const std::vector<std::string>& words,
                    std::span<const Binding> bindings, Options& options) {
+  if (command.run == nullptr) {
+    throw Error(fmt::format("expected {} after {}", command.operands, command.name), help_hint(command));
+  }
   const auto options_end = std::ranges::find(words, "--");
   std::vector<std::string> operands;
   for (auto word = words.begin(); word != words.end(); ++word) {
@@ -103,11 +119,16 @@ void take_operands(const Command& command, const std::vector<std::string>& words
     return;
   }
   if (command.sources == 0) {
+    const bool job = command.options == kForRun;
     if (operands.empty()) {
-      throw Error("expected a job file", help_hint(command));
+      throw Error(job ? "expected a job file" : "expected a plan", help_hint(command));
     }
-    options.job.file = operands.front();
-    options.job.selection.assign(operands.begin() + 1, operands.end());
+    if (job) {
+      options.job.file = operands.front();
+      options.job.selection.assign(operands.begin() + 1, operands.end());
+    } else {
+      options.shard.operands = operands;
+    }
     return;
   }
   if (operands.size() != command.sources) {

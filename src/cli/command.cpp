@@ -55,8 +55,59 @@ std::span<const Command> commands() {
            "Serves a page on this machine alone, prints its secret address and opens it in a browser. The "
            "page leads from two sources to a report, and gives the equivalent command. Ctrl+C stops it.",
        .run = run_ui},
+      {.name = "shard",
+       .operands = "plan|run|combine",
+       .sources = 0,
+       .purpose = "one comparison over many machines",
+       .description =
+           "Splits a comparison by key into shards, which any scheduler can run, and combines what "
+           "they found. Every machine needs the same rowdiff, and files at the same paths."},
+      {.name = "shard plan",
+       .operands = "A B --shards N -o PLAN",
+       .sources = 2,
+       .options = kForShardPlan,
+       .purpose = "fix the options and the boundaries",
+       .description =
+           "Writes a plan as JSON, without passwords, in which every key falls in one shard. It splits "
+           "by sampled ranges of the key where a database or a dump can give just a range, otherwise "
+           "by a hash, and says what that costs.",
+       .run = run_shard_plan},
+      {.name = "shard run",
+       .operands = "PLAN I -o PART",
+       .sources = 0,
+       .options = kForShardRun,
+       .purpose = "compare shard I, counted from 0",
+       .description =
+           "Compares the keys of one shard and writes its part, whole or not at all. It is safe to "
+           "repeat. The exit status is 0 once the part is written, whatever differs, and 2 for trouble. "
+           "Options given here replace the plan's.",
+       .run = run_one_shard},
+      {.name = "shard combine",
+       .operands = "PLAN PART...",
+       .sources = 0,
+       .options = kForShardCombine,
+       .purpose = "report as one run would",
+       .description =
+           "Gives the differences, counts and exit status of the whole comparison from one part for each "
+           "shard, in any order. A part that is missing, repeated, damaged or of another plan is exit 2. "
+           "Options given here replace the plan's.",
+       .run = run_shard_combine},
   });
   return kCommands;
+}
+
+const Command& command_in(std::span<const std::string> words) {
+  const Command* found = commands().data();
+  std::string name;
+  for (const std::string& word : words) {
+    name += (name.empty() ? "" : " ") + word;
+    const auto named = std::ranges::find(commands(), name, &Command::name);
+    if (named == commands().end() || !named->is_under(*found)) {
+      break;
+    }
+    found = &*named;
+  }
+  return *found;
 }
 
 }  // namespace rowdiff

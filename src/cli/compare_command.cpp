@@ -1,3 +1,5 @@
+#include "cli/compare_command.h"
+
 #include <unistd.h>
 
 #include "cli/command.h"
@@ -8,6 +10,25 @@
 #include "rowdiff/compare.h"
 
 namespace rowdiff {
+
+int compare_and_tell(Options& options, Comparer comparer) {
+  OutputOptions& output = options.output;
+  if (options.quiet) {
+    output.format.clear();
+  } else if (output.format.empty() && output.files.empty() && output.summary != "-") {
+    output.format = ::isatty(STDOUT_FILENO) != 0 ? "text" : "csv";
+  }
+  output.colour = shows_colour(STDOUT_FILENO);
+
+  const Summary summary = [&] {
+    Terminal terminal(options);
+    return comparer(options, terminal, {});
+  }();
+  if (!options.quiet) {
+    tell(summary_in_words(summary, shows_colour(STDERR_FILENO)));
+  }
+  return summary.passed ? kExitEqual : kExitDifferent;
+}
 
 int run_compare(Options& options) {
   if (compares_all_tables(options)) {
@@ -22,22 +43,7 @@ int run_compare(Options& options) {
     record_failure(options, mistake, 0);
     throw;
   }
-  OutputOptions& output = options.output;
-  if (options.quiet) {
-    output.format.clear();
-  } else if (output.format.empty() && output.files.empty() && output.summary != "-") {
-    output.format = ::isatty(STDOUT_FILENO) != 0 ? "text" : "csv";
-  }
-  output.colour = shows_colour(STDOUT_FILENO);
-
-  const Summary summary = [&] {
-    Terminal terminal(options);
-    return compare(options, terminal);
-  }();
-  if (!options.quiet) {
-    tell(summary_in_words(summary, shows_colour(STDERR_FILENO)));
-  }
-  return summary.passed ? kExitEqual : kExitDifferent;
+  return compare_and_tell(options, compare);
 }
 
 }  // namespace rowdiff

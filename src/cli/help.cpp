@@ -55,11 +55,17 @@ std::string describe(const OptionSpec& spec, const Command& command) {
 std::string help_text(const Command& command) {
   std::string text =
       fmt::format("Usage: {} [options]\n\n{}", command.usage(), wrapped(command.description, 0));
-  if (command.name.empty()) {
-    text += "\nOther commands, each with its own --help:\n";
-    for (const Command& other : commands().subspan(1)) {
-      text += fmt::format("  {:38} {}\n", other.usage(), other.purpose);
+  std::string under;
+  for (const Command& other : commands()) {
+    if (other.is_under(command)) {
+      under += fmt::format("  {:{}} {}\n", other.usage(), command.name.empty() ? 38 : 42, other.purpose);
     }
+  }
+  if (!under.empty()) {
+    text += fmt::format("\n{}, each with its own --help:\n{}",
+                        command.name.empty() ? "Other commands" : "Commands", under);
+  }
+  if (command.name.empty()) {
     text += fmt::format("{}{}", kSources, kExamples);
   }
   for (const OptionGroup& group : option_groups()) {

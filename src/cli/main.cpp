@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "base/file.h"
@@ -23,13 +22,11 @@ namespace rowdiff {
 namespace {
 
 int run(std::span<const std::string> words) {
-  const auto named =
-      std::ranges::find(commands().subspan(1), words.empty() ? "" : words.front(), &Command::name);
-  const Command& command = named == commands().end() ? commands().front() : *named;
+  const Command& command = command_in(words);
   Options options;
   Request request = Request::run;
   try {
-    request = parse_arguments(command, words.subspan(command.name.empty() ? 0 : 1), options);
+    request = parse_arguments(command, words.subspan(command.name_words()), options);
   } catch (const Error& mistake) {
     record_failure(options, mistake, 0);
     throw;

@@ -13,6 +13,7 @@
 #include "compare/stage.h"
 #include "db/sql_source.h"
 #include "row/chained_stream.h"
+#include "row/filtered_stream.h"
 
 namespace rowdiff {
 namespace {
@@ -123,9 +124,9 @@ class ChosenRows::OneSide final : public Source {
     auto rows = with_keys(source_.read(read_request(source_, side_, setting.resources)), side_);
     return filtered(setting.stage.watch(static_cast<std::size_t>(side_.side), std::move(rows),
                                         [](const Error& error) { return error; }),
-                    [this, keep](std::vector<Row>& batch) {
-                      fetched_ += batch.size();
-                      std::erase_if(batch, std::not_fn(keep));
+                    [this, keep](Batch& batch) {
+                      fetched_ += batch.rows.size();
+                      std::erase_if(batch.rows, std::not_fn(keep));
                     });
   }
 

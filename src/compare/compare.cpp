@@ -14,17 +14,16 @@
 #include "row/duration.h"
 
 namespace rowdiff {
-namespace {
 
-Summary in_time(const ResourceOptions& options, const std::stop_token& stop,
-                const std::function<Summary(const Resources&)>& work) {
+void in_time(const ResourceOptions& options, const std::stop_token& stop,
+             const std::function<void(const Resources&)>& work) {
   const Deadline deadline(
       options.timeout.empty() ? std::nullopt : std::optional(parse_duration("--timeout", options.timeout)),
       stop);
   Resources resources = share_out(options);
   resources.stop = deadline.token();
   try {
-    return work(resources);
+    work(resources);
   } catch (const std::exception&) {
     if (deadline.expired()) {
       throw Error(fmt::format("timed out after {}", options.timeout), "allow more time with --timeout");
@@ -34,8 +33,6 @@ Summary in_time(const ResourceOptions& options, const std::stop_token& stop,
   }
 }
 
-}  // namespace
-
 Summary compare(const Options& options, Observer& observer, const std::stop_token& stop) {
   return conduct(options, stop, [&](const Resources& resources) {
     return compare_sides(options, open_sides(options, observer, resources.stop), resources, observer);
@@ -43,14 +40,14 @@ Summary compare(const Options& options, Observer& observer, const std::stop_toke
 }
 
 Summary compare_sides(const Options& options, std::array<OpenSide, 2> sides, const Resources& resources,
-                      Observer& observer) {
+                      Observer& observer, const PassRole& role) {
   if (options.aggregates) {
     return compare_aggregates(options, std::move(sides), resources, observer);
   }
   if (!options.keys_from.empty() || !options.recheck.empty()) {
-    return compare_live_tables(options, std::move(sides), resources, observer);
+    return compare_live_tables(options, std::move(sides), resources, observer, role);
   }
-  return Comparison(options, std::move(sides), resources, observer).run();
+  return Comparison(options, std::move(sides), resources, observer).run(role);
 }
 
 Summary conduct(const Options& options, const std::stop_token& stop,
@@ -62,7 +59,8 @@ Summary conduct(const Options& options, const std::stop_token& stop,
       check_not_input(options, output);
     }
     check_outputs(options.output);
-    Summary summary = in_time(options.resources, stop, work);
+    Summary summary;
+    in_time(options.resources, stop, [&](const Resources& resources) { summary = work(resources); });
     summary.seconds = stopwatch.seconds();
     if (summary_file) {
       summary_file->write(summary_as_json(summary));

@@ -32,40 +32,6 @@ bool spelling_goes_unused(const RuleOptions& rules, const std::array<OpenSide, 2
          !rules.by_value && rules.type.empty() && rules.tolerance.empty() && rules.time_tolerance.empty();
 }
 
-ColumnPlan plan_columns(const Options& options, const std::array<OpenSide, 2>& sides, Observer& observer) {
-  for (const OpenSide& side : sides) {
-    if (!side.source) {
-      throw_no_table(side);
-    }
-  }
-  const Source& a = *sides[0].source;
-  const Source& b = *sides[1].source;
-  // If the headers are rows after all, they must not pass for equal when they differ in letter case.
-  const bool maybe_rows = a.traits().header_looks_like_data && b.traits().header_looks_like_data;
-  if (maybe_rows) {
-    observer.notice(
-        "both files' first lines look like data but are read as headers; if they are data, add --no-header");
-  }
-  ColumnPlan plan =
-      pair_columns(a.schema(), b.schema(), options.columns, maybe_rows && options.columns.key.empty());
-  assign_rules(plan.pairing, options.rules, {.spelling = sides[0].options.spelling, .traits = a.traits()},
-               {.spelling = sides[1].options.spelling, .traits = b.traits()});
-  if (spelling_goes_unused(options.rules, sides, plan.pairing)) {
-    observer.notice(
-        "two files are compared as text, so --date-format, --decimal-comma and --time-zone have no "
-        "effect until you add --by-value or --type");
-  }
-  if (plan.pairing.whole_row_key && !options.aggregates) {
-    if (PassRule(options).kinds() == std::array{false, false, true}) {
-      throw Error("--only changed needs a key, since without one no row is ever changed",
-                  "name it with --key");
-    }
-    observer.notice(
-        "no key is known, so whole rows are compared; name one with --key to see which cells changed");
-  }
-  return plan;
-}
-
 std::vector<std::string> rules_in_force(const Options& options) {
   std::vector<std::string> rules;
   const auto add = [&](std::string_view option, const std::vector<std::string>& values) {
@@ -106,6 +72,40 @@ void add_counts(const MergeCounts& counts, Summary& summary) {
 
 }  // namespace
 
+ColumnPlan plan_columns(const Options& options, const std::array<OpenSide, 2>& sides, Observer& observer) {
+  for (const OpenSide& side : sides) {
+    if (!side.source) {
+      throw_no_table(side);
+    }
+  }
+  const Source& a = *sides[0].source;
+  const Source& b = *sides[1].source;
+  // If the headers are rows after all, they must not pass for equal when they differ in letter case.
+  const bool maybe_rows = a.traits().header_looks_like_data && b.traits().header_looks_like_data;
+  if (maybe_rows) {
+    observer.notice(
+        "both files' first lines look like data but are read as headers; if they are data, add --no-header");
+  }
+  ColumnPlan plan =
+      pair_columns(a.schema(), b.schema(), options.columns, maybe_rows && options.columns.key.empty());
+  assign_rules(plan.pairing, options.rules, {.spelling = sides[0].options.spelling, .traits = a.traits()},
+               {.spelling = sides[1].options.spelling, .traits = b.traits()});
+  if (spelling_goes_unused(options.rules, sides, plan.pairing)) {
+    observer.notice(
+        "two files are compared as text, so --date-format, --decimal-comma and --time-zone have no "
+        "effect until you add --by-value or --type");
+  }
+  if (plan.pairing.whole_row_key && !options.aggregates) {
+    if (PassRule(options).kinds() == std::array{false, false, true}) {
+      throw Error("--only changed needs a key, since without one no row is ever changed",
+                  "name it with --key");
+    }
+    observer.notice(
+        "no key is known, so whole rows are compared; name one with --key to see which cells changed");
+  }
+  return plan;
+}
+
 Comparison::Comparison(const Options& options, std::array<OpenSide, 2> sides, Resources resources,
                        Observer& observer)
     : options_(options),
@@ -133,17 +133,11 @@ Summary Comparison::run(const PassRole& role) {
     return summary;
   }
 
-  const ReportSettings settings{
-      .output = role.writes ? options_.output : OutputOptions(),
-      .kinds = pass_rule_.kinds(),
-      .at_once = options_.resources.sorted,
-      .temp_dir = resources_.temp_dir,
-      .threads = resources_.threads,
-      .batch_bytes = resources_.batch_bytes,
-      .repair = role.writes ? plan_repair(options_, sides_, columns_, observer_) : nullptr};
+  const ReportSettings settings = report_settings(role);
   std::optional<Report> report(std::in_place, columns_.pairing, settings);
   std::array sources{sides_[0].source.get(), sides_[1].source.get()};
-  OrderedReading::Settings order{.sort = options_.resources.sort, .sorted = options_.resources.sorted};
+  OrderedReading::Settings order{
+      .sort = options_.resources.sort, .sorted = options_.resources.sorted, .select = role.select};
   if (role.chosen_rows[0] != nullptr) {
     sources = role.chosen_rows;
     order = {};
@@ -158,13 +152,15 @@ Summary Comparison::run(const PassRole& role) {
     if (!std::exchange(first, false)) {
       report.emplace(columns_.pairing, settings);
     }
-    if (role.listener != nullptr) {
-      role.listener->forget();
+    for (DifferenceListener* const listener : role.listeners) {
+      listener->forget();
     }
-    MergeSettings merging{
-        .threads = resources_.threads,
-        .repeated_key_limits = resources_.repeated_key_sort,
-        .make_writer = [&] { return overheard(report->slice_writer(stop.get_token()), role.listener); }};
+    MergeSettings merging{.threads = resources_.threads,
+                          .repeated_key_limits = resources_.repeated_key_sort,
+                          .make_writer = [&] {
+                            return overheard(report->slice_writer(stop.get_token()), role.listeners,
+                                             stop.get_token());
+                          }};
     if (may_stop_early && reading.order_is_proven()) {
       merging.enough = [&](const MergeCounts& counts) { return pass_rule_.fails_already(counts); };
     }
@@ -176,19 +172,44 @@ Summary Comparison::run(const PassRole& role) {
   method.complete(result->counts, !may_stop_early || !pass_rule_.fails_already(result->counts));
   add_counts(result->counts, summary);
   method.describe(summary);
-  result->diagnosis.explain(summary);
   summary.spilled_bytes = reading.workspace().spilled_bytes;
   summary.seconds = stopwatch.seconds();
+  conclude(*result, role, *report, summary);
+  return summary;
+}
+
+Summary Comparison::report(const std::function<MergeResult(Report&)>& retell, const PassRole& role) {
+  Summary summary = describe_plan();
+  Report report(columns_.pairing, report_settings(role));
+  const MergeResult result = retell(report);
+  add_counts(result.counts, summary);
+  conclude(result, role, report, summary);
+  return summary;
+}
+
+ReportSettings Comparison::report_settings(const PassRole& role) const {
+  return {.output = role.writes ? options_.output : OutputOptions(),
+          .kinds = pass_rule_.kinds(),
+          .at_once = options_.resources.sorted,
+          .temp_dir = resources_.temp_dir,
+          .threads = resources_.threads,
+          .batch_bytes = resources_.batch_bytes,
+          .repair = role.writes ? plan_repair(options_, sides_, columns_, observer_) : nullptr};
+}
+
+void Comparison::conclude(const MergeResult& result, const PassRole& role, Report& report,
+                          Summary& summary) const {
+  result.diagnosis.explain(summary);
   if (role.amend) {
-    role.amend(summary, result->counts);
+    role.amend(summary, result.counts);
   }
   summary.passed = pass_rule_.passes(summary);
-  if (summary.a.rows + summary.b.rows == 0 && !summary.listed) {
+  // One shard of many may well be empty.
+  if (summary.a.rows + summary.b.rows == 0 && !summary.listed && !role.select) {
     observer_.notice("both sides are empty");
   }
   observer_.progress({.stage = "writing"});
-  report->finish(summary);
-  return summary;
+  report.finish(summary);
 }
 
 bool Comparison::answer_is_all_that_counts() const {

@@ -5,22 +5,19 @@
 
 #include "compare/open_side.h"
 #include "compare/pair_columns.h"
+#include "compare/pass_role.h"
 #include "compare/pass_rule.h"
 #include "compare/resources.h"
-#include "merge/listener.h"
 #include "rowdiff/summary.h"
 
 namespace rowdiff {
 
-// The part that a pass plays in something larger.
-struct PassRole {
-  bool writes = true;  // the outputs
-  DifferenceListener* listener = nullptr;
-  // Where set, these are read in place of the sides. Each has its side's schema, and is in key order.
-  std::array<Source*, 2> chosen_rows{};
-  // Completes the summary before it is judged and written. If it throws, no output appears.
-  std::function<void(Summary&, const MergeCounts&)> amend;
-};
+class Report;
+struct ReportSettings;
+struct MergeResult;
+
+// Pairs the columns and gives them their rules. Throws Error for a side that names no table.
+ColumnPlan plan_columns(const Options& options, const std::array<OpenSide, 2>& sides, Observer& observer);
 
 // Two open sides, their columns paired, ready to be compared once. This is a single pass; `compare_sides`
 // makes as many as the options ask for.
@@ -39,8 +36,12 @@ class Comparison {
 
   // Writes the outputs, but not the summary file.
   Summary run(const PassRole& role = {});
+  // The same for differences that were found elsewhere, which `retell` gives to the report. It reads no row.
+  Summary report(const std::function<MergeResult(Report&)>& retell, const PassRole& role);
 
  private:
+  ReportSettings report_settings(const PassRole& role) const;
+  void conclude(const MergeResult& result, const PassRole& role, Report& report, Summary& summary) const;
   bool answer_is_all_that_counts() const;
 
   const Options& options_;

@@ -38,7 +38,7 @@ Tag storage_class(std::string_view text, Affinity affinity) {
 class KeyTexts {
  public:
   explicit KeyTexts(KeySet& keys)
-      : key_(keys.pairing().key()), writer_(keys.slice_writer()), stores_(key_.size()) {
+      : key_(keys.pairing().key()), writer_(keys.slice_writer({})), stores_(key_.size()) {
     for (const ColumnPair& column : key_) {
       row_.resize(std::max({row_.size(), column.index_a + 1, column.index_b + 1}));
     }

@@ -9,26 +9,6 @@
 namespace rowdiff {
 namespace {
 
-class Filtered final : public RowStream {
- public:
-  Filtered(std::unique_ptr<RowStream> rows, std::function<void(std::vector<Row>&)> thin)
-      : rows_(std::move(rows)), thin_(std::move(thin)) {}
-
-  bool read(Batch& batch, const std::stop_token& stop) override {
-    if (!rows_->read(batch, stop)) {
-      return false;
-    }
-    thin_(batch.rows);
-    return true;
-  }
-
-  std::optional<double> fraction_read() const override { return rows_->fraction_read(); }
-
- private:
-  std::unique_ptr<RowStream> rows_;
-  std::function<void(std::vector<Row>&)> thin_;
-};
-
 // Threads read in turn, since the keys are walked once.
 class OnlyListed final : public RowStream {
  public:
@@ -74,11 +54,6 @@ struct Probe {
 };
 
 }  // namespace
-
-std::unique_ptr<RowStream> filtered(std::unique_ptr<RowStream> rows,
-                                    std::function<void(std::vector<Row>&)> thin) {
-  return std::make_unique<Filtered>(std::move(rows), std::move(thin));
-}
 
 std::unique_ptr<RowStream> only_listed(std::unique_ptr<RowStream> rows, const KeySet& keys) {
   return std::make_unique<OnlyListed>(std::move(rows), keys);

@@ -1,16 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <vector>
 
 #include "compare/key_set.h"
 
 namespace rowdiff {
-
-// The rows that `thin` leaves of each batch. It is called from several threads.
-std::unique_ptr<RowStream> filtered(std::unique_ptr<RowStream> rows,
-                                    std::function<void(std::vector<Row>&)> thin);
 
 // Of keyed rows that are sure to be in key order, exactly those whose key is in the set.
 std::unique_ptr<RowStream> only_listed(std::unique_ptr<RowStream> rows, const KeySet& keys);

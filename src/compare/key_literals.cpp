@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "row/conversion.h"
+#include "row/side_rows.h"
 #include "row/unicode.h"
 #include "row/value.h"
 
@@ -46,12 +47,6 @@ bool stored_is_only_spelling(const Terms& terms, Side side, const Cell& cell, co
   }
   return (cell.tag == Tag::integer && !is_float(partner)) ||
          (cell.tag == Tag::real && is_short_whole(value, partner));
-}
-
-std::string form_of(const CellRule& rule, Side side, const Cell& cell) {
-  Buffer form;
-  form.set_end(rule.encode(side, cell, form.room(rule.max_encoded_size(cell.size))));
-  return std::string(form.view());
 }
 
 }  // namespace

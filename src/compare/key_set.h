@@ -44,7 +44,7 @@ class KeySet final : public DifferenceListener {
   ~KeySet() override;
 
   void forget() override;
-  std::unique_ptr<SliceWriter> slice_writer() override;
+  std::unique_ptr<SliceWriter> slice_writer(const std::stop_token& stop) override;
   // Ends the hearing. The rest is for afterwards, and safe from several threads.
   void seal();
 

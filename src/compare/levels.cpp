@@ -251,7 +251,11 @@ class LevelComparison {
       }
       add_levels(summary);
     };
-    return comparison.run({.writes = is_last(level), .listener = differing.get(), .amend = amend});
+    PassRole role{.writes = is_last(level), .amend = amend};
+    if (differing) {
+      role.listeners.push_back(differing.get());
+    }
+    return comparison.run(role);
   }
 
   // The outputs have the last level's columns, however far the levels got.

@@ -57,12 +57,12 @@ void add_first_look(const Summary& first, const MergeCounts& counts, Summary& su
 
 class LiveComparison {
  public:
-  LiveComparison(const Options& options, const Resources& resources, Observer& observer)
-      : options_(options), resources_(resources), observer_(observer) {}
+  LiveComparison(const Options& options, const Resources& resources, Observer& observer, const PassRole& role)
+      : options_(options), resources_(resources), observer_(observer), role_(role) {}
 
   Summary once(std::array<OpenSide, 2> sides) {
     Comparison comparison = first_comparison(std::move(sides));
-    return first_look(comparison, {});
+    return first_look(comparison, role_);
   }
 
   Summary twice(std::array<OpenSide, 2> sides) {
@@ -72,7 +72,8 @@ class LiveComparison {
     Comparison comparison = first_comparison(std::move(sides));
     comparison.check_can_write();
     KeySet differing(comparison.pairing(), resources_);
-    const Summary first = first_look(comparison, {.writes = false, .listener = &differing});
+    const Summary first =
+        first_look(comparison, {.writes = false, .listeners = {&differing}, .select = role_.select});
     differing.seal();
     sides = std::move(comparison.sides());
     WithoutNotices muted(observer_);
@@ -125,7 +126,9 @@ class LiveComparison {
           .wait = options_.recheck, .keys = differing.size(), .settled = differing.size() - still.size()};
       summary.seconds = stopwatch_.seconds();
     };
-    return comparison.run({.listener = &still, .chosen_rows = rows.sources(), .amend = amend});
+    PassRole role{.listeners = role_.listeners, .chosen_rows = rows.sources(), .amend = amend};
+    role.listeners.push_back(&still);
+    return comparison.run(role);
   }
 
   static void check_can_be_read_again(const std::array<OpenSide, 2>& sides) {
@@ -169,6 +172,7 @@ class LiveComparison {
   const Options& options_;
   const Resources& resources_;
   Observer& observer_;
+  const PassRole& role_;
   Stopwatch stopwatch_;
   MergeCounts first_counts_;
 };
@@ -176,8 +180,8 @@ class LiveComparison {
 }  // namespace
 
 Summary compare_live_tables(const Options& options, std::array<OpenSide, 2> sides, const Resources& resources,
-                            Observer& observer) {
-  LiveComparison comparison(options, resources, observer);
+                            Observer& observer, const PassRole& role) {
+  LiveComparison comparison(options, resources, observer, role);
   return options.recheck.empty() ? comparison.once(std::move(sides)) : comparison.twice(std::move(sides));
 }
 

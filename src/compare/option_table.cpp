@@ -13,7 +13,9 @@ namespace {
 
 using Text = const std::string&;
 
-constexpr unsigned kForSorting = kForCompare | kForDump;
+constexpr unsigned kForShardWork = kForShardRun | kForShardCombine;
+constexpr unsigned kForResults = kForCompare | kForShardPlan | kForShardCombine;
+constexpr unsigned kForSorting = kForCompare | kForShardPlan | kForDump;
 constexpr unsigned kForReading = kForSorting | kForInspect;
 
 constexpr auto kWhat = std::to_array<OptionSpec>({
@@ -82,6 +84,7 @@ constexpr auto kWhat = std::to_array<OptionSpec>({
      .set = [](Options& to, Text value) { to.exclude_tables.push_back(value); }},
     {.name = "keys-from",
      .value_name = "FILE",
+     .commands = kForCompare,
      .help = "Only the keys of an earlier result, written as csv, cells or jsonl.",
      .set = [](Options& to, Text value) { to.keys_from = value; }},
     {.name = "recheck",
@@ -90,6 +93,7 @@ constexpr auto kWhat = std::to_array<OptionSpec>({
      .set = [](Options& to, Text value) { to.recheck = value; }},
     {.name = "aggregates",
      .arity = Arity::flag,
+     .commands = kForCompare,
      .help = "Compare no rows, but each column's count, distinct count, sum or summed length, minimum and "
              "maximum. These can miss a change.",
      .set = [](Options& to, Text) { to.aggregates = true; }},
@@ -133,10 +137,12 @@ constexpr auto kEqual = std::to_array<OptionSpec>({
      .arity = Arity::list,
      .value_name = "KINDS",
      .choices = "only_a only_b changed",
+     .commands = kForResults,
      .help = "Write, and count toward the exit status, only these of only_a, only_b and changed.",
      .set = [](Options& to, Text value) { to.only.push_back(value); }},
     {.name = "allow",
      .value_name = "N[%]",
+     .commands = kForResults,
      .help = "Exit 0 with up to this many differing rows; % is of the larger side.",
      .set = [](Options& to, Text value) { to.allow = value; }},
 });
@@ -192,6 +198,7 @@ constexpr auto kOutput = std::to_array<OptionSpec>({
      .letter = 'f',
      .value_name = "FORMAT",
      .choices = "text csv cells jsonl html sql",
+     .commands = kForCompare | kForShardCombine,
      .help = "Of standard output: text (the default on a terminal), csv (the default elsewhere), cells, "
              "jsonl, html, or sql for a script that makes B's rows equal to A's.",
      .set = [](Options& to, Text value) { to.output.format = value; }},
@@ -199,6 +206,7 @@ constexpr auto kOutput = std::to_array<OptionSpec>({
      .letter = 'o',
      .arity = Arity::repeated,
      .value_name = "FILE",
+     .commands = kForCompare | kForShardCombine,
      .help =
          "Write a file, in the format of its extension: .csv, .cells.csv, .jsonl, .html, .sql or .txt, then "
          "optionally .gz or .zst. Repeatable. Standard output is then used only with --format. For whole "
@@ -216,29 +224,48 @@ constexpr auto kOutput = std::to_array<OptionSpec>({
      .commands = kForRun,
      .help = "The folder for index.html, summary.json, junit.xml, each check's report and the history.",
      .set = [](Options& to, Text value) { to.output.files.push_back(value); }},
+    {.name = "output",
+     .letter = 'o',
+     .value_name = "FILE",
+     .commands = kForShardPlan | kForShardRun,
+     .help = "The plan or the part, or - for standard output.",
+     .set = [](Options& to, Text value) { to.output.files.push_back(value); }},
     {.name = "summary",
      .value_name = "FILE",
-     .commands = kForCompare | kForRun,
+     .commands = kForCompare | kForRun | kForShardCombine,
      .help = "Write the summary as JSON, after a failure too.",
+     .set = [](Options& to, Text value) { to.output.summary = value; }},
+    {.name = "summary",
+     .value_name = "FILE",
+     .commands = kForShardPlan,
+     .help = "If no plan can be made, write the failure as a JSON summary.",
      .set = [](Options& to, Text value) { to.output.summary = value; }},
     {.name = "limit",
      .value_name = "N",
+     .commands = kForResults,
      .help = "Write at most N differences. The counts stay complete.",
      .set = [](Options& to, Text value) { to.output.limit = parse_count(value); }},
     {.name = "quiet",
      .letter = 'q',
      .arity = Arity::flag,
-     .commands = kForSorting | kForRun,
+     .commands = kForCompare | kForDump | kForRun | kForShardCombine,
      .help = "Give the exit status only, as soon as it is certain.",
+     .set = [](Options& to, Text) { to.quiet = true; }},
+    {.name = "quiet",
+     .letter = 'q',
+     .arity = Arity::flag,
+     .commands = kForShardPlan | kForShardRun,
+     .help = "Give no notices.",
      .set = [](Options& to, Text) { to.quiet = true; }},
     {.name = "verbatim",
      .arity = Arity::flag,
+     .commands = kForResults,
      .help = "In CSV, put no ' before cells that a spreadsheet would run as formulas.",
      .set = [](Options& to, Text) { to.output.verbatim = true; }},
     {.name = "verbose",
      .letter = 'v',
      .arity = Arity::flag,
-     .commands = kForReading | kForRun,
+     .commands = kForReading | kForRun | kForShardWork,
      .help = "Also tell the plan, each SQL statement and the time per stage.",
      .set = [](Options& to, Text) { to.verbose = true; }},
 });
@@ -246,23 +273,23 @@ constexpr auto kOutput = std::to_array<OptionSpec>({
 constexpr auto kResources = std::to_array<OptionSpec>({
     {.name = "memory",
      .value_name = "SIZE",
-     .commands = kForReading | kForCat | kForRun,
+     .commands = kForReading | kForCat | kForRun | kForShardWork,
      .help = "Stay within SIZE, plus 64 MB, plus a few times the largest row. Default: a quarter of the "
              "machine's or the control group's memory. At least 16M.",
      .set = [](Options& to, Text value) { to.resources.memory = parse_memory(value); }},
     {.name = "threads",
      .value_name = "N",
-     .commands = kForReading | kForCat | kForRun,
+     .commands = kForReading | kForCat | kForRun | kForShardWork,
      .help = "Work with N threads. Default: all cores.",
      .set = [](Options& to, Text value) { to.resources.threads = parse_threads(value); }},
     {.name = "temp-dir",
      .value_name = "DIR",
-     .commands = kForSorting | kForRun,
+     .commands = kForSorting | kForRun | kForShardWork,
      .help = "Where to sort what does not fit in memory. Default: TMPDIR, else /var/tmp.",
      .set = [](Options& to, Text value) { to.resources.temp_dir = value; }},
     {.name = "timeout",
      .value_name = "DURATION",
-     .commands = kForCompare | kForRun,
+     .commands = kForCompare | kForRun | kForShardPlan | kForShardWork,
      .help = "Give up after this long, such as 90s or 2h, and cancel what runs on the servers. Of whole "
              "databases and in a job, for each check.",
      .set = [](Options& to, Text value) { to.resources.timeout = value; }},
@@ -298,10 +325,12 @@ constexpr auto kMany = std::to_array<OptionSpec>({
      .set = [](Options& to, Text value) { to.job.jobs = parse_threads(value); }},
     {.name = "one-snapshot",
      .arity = Arity::flag,
+     .commands = kForCompare,
      .help = "Read all tables of a database in one snapshot, one after another. Default: one for each table.",
      .set = [](Options& to, Text) { to.job.one_snapshot = true; }},
     {.name = "write-job",
      .value_name = "FILE",
+     .commands = kForCompare,
      .help = "Also write this comparison as a job file, with a check for each table and no password.",
      .set = [](Options& to, Text value) { to.job.write_job = value; }},
     {.name = "set",
@@ -327,6 +356,20 @@ constexpr auto kMany = std::to_array<OptionSpec>({
      .set = [](Options& to, Text) { to.job.no_mail = true; }},
 });
 
+constexpr auto kShards = std::to_array<OptionSpec>({
+    {.name = "shards",
+     .value_name = "N",
+     .commands = kForShardPlan,
+     .help = "Into how many shards to split the keys, at most 10,000.",
+     .set = [](Options& to, Text value) { to.shard.shards = parse_shards(value); }},
+    {.name = "by-hash",
+     .arity = Arity::flag,
+     .commands = kForShardPlan,
+     .help =
+         "Split by a hash of the key even where ranges would serve. Every shard then reads both sides whole.",
+     .set = [](Options& to, Text) { to.shard.by_hash = true; }},
+});
+
 constexpr auto kGroups = std::to_array<OptionGroup>({
     {.title = "What to compare", .options = kWhat},
     {.title = "What counts as equal", .options = kEqual},
@@ -334,6 +377,7 @@ constexpr auto kGroups = std::to_array<OptionGroup>({
     {.title = "Output", .options = kOutput},
     {.title = "Resources", .options = kResources},
     {.title = "Jobs and whole databases", .options = kMany},
+    {.title = "Shards", .options = kShards},
 });
 
 }  // namespace

@@ -16,6 +16,9 @@ constexpr unsigned kForDump = 2;
 constexpr unsigned kForInspect = 4;
 constexpr unsigned kForCat = 8;
 constexpr unsigned kForRun = 16;
+constexpr unsigned kForShardPlan = 32;
+constexpr unsigned kForShardRun = 64;
+constexpr unsigned kForShardCombine = 128;
 
 enum class Arity : std::uint8_t {
   flag,
@@ -30,7 +33,7 @@ struct OptionSpec {
   Arity arity = Arity::one;
   std::string_view value_name;
   std::string_view choices;  // with spaces between them, if the value is one of a few words
-  unsigned commands = kForCompare;
+  unsigned commands = kForCompare | kForShardPlan;
   std::string_view help;
   // One of these takes one value, "" for a flag. It throws Error, without the option's name, for a bad one.
   void (*set)(Options&, const std::string&) = nullptr;

@@ -19,14 +19,21 @@ std::uint64_t parse_count(const std::string& text) {
   return count;
 }
 
-unsigned parse_threads(const std::string& text) {
-  constexpr std::uint64_t kMost = 1024;
-  const std::uint64_t threads = parse_count(text);
-  if (threads == 0 || threads > kMost) {
-    throw Error(fmt::format("{} is not from 1 to {}", text, kMost));
+namespace {
+
+std::uint64_t parse_from_one_to(std::uint64_t most, const std::string& text) {
+  const std::uint64_t count = parse_count(text);
+  if (count == 0 || count > most) {
+    throw Error(fmt::format("{} is not from 1 to {}", text, most));
   }
-  return static_cast<unsigned>(threads);
+  return count;
 }
+
+}  // namespace
+
+unsigned parse_threads(const std::string& text) { return parse_from_one_to(1024, text); }
+
+std::size_t parse_shards(const std::string& text) { return parse_from_one_to(10'000, text); }
 
 std::uint64_t parse_size(const std::string& text) {
   const std::string lower = ascii_lower(text);

@@ -10,6 +10,7 @@ namespace rowdiff {
 
 std::uint64_t parse_count(const std::string& text);
 unsigned parse_threads(const std::string& text);
+std::size_t parse_shards(const std::string& text);
 std::uint64_t parse_size(const std::string& text);
 std::uint64_t parse_memory(const std::string& text);
 char parse_delimiter(const std::string& text);

@@ -28,9 +28,9 @@ ReadRequest read_request(const Source& source, const SideRows& rows, const Resou
   return request;
 }
 
-OrderedReading::OrderedReading(std::span<Source* const> sources, const Pairing& pairing,
-                               const Settings& settings, const Resources& resources, Observer& observer)
-    : settings_(settings),
+OrderedReading::OrderedReading(std::span<Source* const> sources, const Pairing& pairing, Settings settings,
+                               const Resources& resources, Observer& observer)
+    : settings_(std::move(settings)),
       resources_(resources),
       observer_(observer),
       workspace_{.memory = MemoryBudget(resources.kept_bytes), .temp_dir = resources.temp_dir} {
@@ -80,6 +80,11 @@ ReadRequest OrderedReading::request_for(const Feed& feed, bool in_key_order) con
   ReadRequest request = read_request(feed.source, feed.rows, resources_);
   request.in_key_order = in_key_order;
   return request;
+}
+
+std::unique_ptr<RowStream> OrderedReading::keyed_rows(Feed& feed, bool in_key_order) const {
+  std::unique_ptr<RowStream> rows = with_keys(feed.source.read(request_for(feed, in_key_order)), feed.rows);
+  return settings_.select ? settings_.select(feed.rows.side, std::move(rows)) : std::move(rows);
 }
 
 bool OrderedReading::can_skip_sorting(Feed& feed) const {
@@ -139,10 +144,11 @@ void OrderedReading::sort_what_needs_it() {
   run_parallel(lanes, stop, [&](unsigned lane) {
     for (std::size_t i = lane; i < chosen.size(); i += lanes) {
       Feed& feed = *chosen[i];
-      // The rest of the budget is for the keys.
-      const std::string_view lasting = feed.source.hold_in_memory(workspace_.memory.left() / 5 * 4);
+      // The rest of the budget is for the keys. A few rows are not worth the whole file.
+      const std::string_view lasting =
+          feed.source.hold_in_memory(settings_.select ? 0 : workspace_.memory.left() / 5 * 4);
       feed.held = workspace_.memory.take(lasting.size());
-      const auto rows = stage.watch(i, with_keys(feed.source.read(request_for(feed, false)), feed.rows),
+      const auto rows = stage.watch(i, keyed_rows(feed, false),
                                     [&](const Error& error) { return naming_side(feed.rows.side, error); });
       feed.sorted = SortedRows::sort(*rows, lasting, workspace_, limits, stop);
       observer_.detail(fmt::format("{}: sorted here into {}, with {}", feed.source.traits().name,
@@ -163,10 +169,8 @@ void OrderedReading::consume_once(const Consumer& consume) {
       observer_.detail(
           fmt::format("{}: taken as it comes, while its order is verified", feed.source.traits().name));
     }
-    owners.push_back(stage.watch(
-        streams.size(),
-        feed.sorted ? feed.sorted->read() : with_keys(feed.source.read(request_for(feed, true)), feed.rows),
-        [&](const Error& error) { return naming_side(feed.rows.side, error); }));
+    owners.push_back(stage.watch(streams.size(), feed.sorted ? feed.sorted->read() : keyed_rows(feed, true),
+                                 [&](const Error& error) { return naming_side(feed.rows.side, error); }));
     streams.push_back(owners.back().get());
   }
   consume(streams, LinkedStop(resources_.stop).source());

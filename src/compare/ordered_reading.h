@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "compare/pass_role.h"
 #include "compare/resources.h"
 #include "row/side_rows.h"
 #include "rowdiff/error.h"
@@ -26,13 +27,14 @@ class OrderedReading {
     SortMode sort = SortMode::automatic;
     bool sorted = false;          // the user vouches for the order, so a fault in it is final
     bool can_start_again = true;  // false where the consumer's output cannot be taken back
+    RowSelection select;          // may be empty
   };
 
   // Verifies the order and throws OutOfOrder. A failure of its own has to request the stop.
   using Consumer = std::function<void(std::span<RowStream* const> streams, const std::stop_source& stop)>;
 
   // The sources are side A and, if there are two, side B.
-  OrderedReading(std::span<Source* const> sources, const Pairing& pairing, const Settings& settings,
+  OrderedReading(std::span<Source* const> sources, const Pairing& pairing, Settings settings,
                  const Resources& resources, Observer& observer);
 
   void run(const Consumer& consume);
@@ -52,6 +54,7 @@ class OrderedReading {
   };
 
   ReadRequest request_for(const Feed& feed, bool in_key_order) const;
+  std::unique_ptr<RowStream> keyed_rows(Feed& feed, bool in_key_order) const;
   bool can_skip_sorting(Feed& feed) const;
   bool starts_in_order(Feed& feed) const;
   void sort_what_needs_it();

@@ -11,9 +11,13 @@
 
 namespace rowdiff {
 
+bool asks_for_repair(const Options& options) {
+  return std::ranges::count(targets_of(options.output), &sql_writer, &OutputTarget::make_writer) > 0;
+}
+
 std::shared_ptr<const RepairPlan> plan_repair(const Options& options, const std::array<OpenSide, 2>& sides,
                                               const ColumnPlan& columns, Observer& observer) {
-  if (std::ranges::count(targets_of(options.output), &sql_writer, &OutputTarget::make_writer) == 0) {
+  if (!asks_for_repair(options)) {
     return nullptr;
   }
   if (options.aggregates) {

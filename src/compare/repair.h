@@ -10,7 +10,10 @@ namespace rowdiff {
 
 struct RepairPlan;
 
-// Null unless an output is SQL. Throws Error if these sides have no right script, whatever their rows. No
+// Whether an output is SQL.
+bool asks_for_repair(const Options& options);
+
+// Null unless one is. Throws Error if these sides have no right script, whatever their rows. No
 // stream of theirs may be open, and they and `columns` outlive the plan.
 std::shared_ptr<const RepairPlan> plan_repair(const Options& options, const std::array<OpenSide, 2>& sides,
                                               const ColumnPlan& columns, Observer& observer);

@@ -116,7 +116,8 @@ void check_applicable(const Options& options, std::span<const SourceForm> forms)
 }
 
 void check_not_input(const Options& options, const std::string& output) {
-  std::vector<std::string> inputs{options.job.file, options.keys_from};
+  std::vector<std::string> inputs = options.shard.operands;
+  inputs.insert(inputs.end(), {options.job.file, options.keys_from});
   for (const SideOptions* side : {&options.both, &options.a, &options.b}) {
     const std::vector<std::string> files =
         names_database(side->source) ? database_files(side->source) : std::vector{side->source};

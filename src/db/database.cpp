@@ -65,16 +65,26 @@ class DatabaseSource final : public SqlSource {
   const Layout& layout() const override { return layout_; }
 
   Ordering ordering(const std::vector<std::size_t>& key) const override {
-    const bool one_statement = conditions_.size() == 1;
-    return one_statement && index_in_order(relation_, key) != nullptr ? Ordering::indexed
-                                                                      : Ordering::by_sorting;
+    return conditions_ascend_ && index_in_order(relation_, key) != nullptr ? Ordering::indexed
+                                                                           : Ordering::by_sorting;
   }
 
   const Relation& relation() const override { return relation_; }
   Session& session() override { return session_; }
 
   void narrow(std::vector<std::string> conditions) override {
+    narrow_to_ranges(std::move(conditions));
+    conditions_ascend_ = conditions_.size() == 1;
+  }
+
+  void narrow_to_ranges(std::vector<std::string> conditions) override {
     conditions_ = std::move(conditions);
+    conditions_ascend_ = true;
+    was_read_ = false;
+  }
+
+  void become(Relation relation) override {
+    relation_ = std::move(relation);
     was_read_ = false;
   }
 
@@ -113,6 +123,7 @@ class DatabaseSource final : public SqlSource {
   Schema schema_;
   PackedLayout layout_;
   std::vector<std::string> conditions_{""};
+  bool conditions_ascend_ = true;
   bool was_read_ = false;
 };
 

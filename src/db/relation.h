@@ -47,6 +47,10 @@ struct Relation {
   std::vector<SqlColumn> columns;
   std::vector<UniqueKey> keys;  // the best first
   std::optional<std::uint64_t> estimated_rows;
+
+  void add_filter(const std::string& condition) {
+    where = where.empty() ? condition : "(" + where + ") AND (" + condition + ")";
+  }
 };
 
 // What one statement, or one series of pages, is to read.

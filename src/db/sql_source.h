@@ -19,6 +19,10 @@ class SqlSource : public Source {
   // Later passes read only the rows for which a condition holds, with one statement each, so no row may meet
   // two. A query is then run again.
   virtual void narrow(std::vector<std::string> conditions) = 0;
+  // The same for ascending ranges of the key, so that their rows can come in key order.
+  virtual void narrow_to_ranges(std::vector<std::string> conditions) = 0;
+  // From now on it is this relation, which has the same columns. A query is then run again.
+  virtual void become(db::Relation relation) = 0;
 };
 
 }  // namespace rowdiff

@@ -154,7 +154,7 @@ void write_job(const Options& options, std::span<const TablePair> tables) {
   }
   check_not_among(inputs, path);
   const std::string temp_dir = share_out(options.resources).temp_dir;
-  const auto file = path == "-" ? open_standard_output(false, temp_dir) : open_destination(path, temp_dir);
+  const auto file = open_named_output(path, temp_dir);
   file->write(job_text(options, path == "-" ? "" : fs::absolute(path).parent_path(), tables));
   file->commit();
 }

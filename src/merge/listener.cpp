@@ -28,11 +28,13 @@ class BothWriters final : public SliceWriter {
 
 }  // namespace
 
-std::unique_ptr<SliceWriter> overheard(std::unique_ptr<SliceWriter> writer, DifferenceListener* listener) {
-  if (listener == nullptr) {
-    return writer;
+std::unique_ptr<SliceWriter> overheard(std::unique_ptr<SliceWriter> writer,
+                                       std::span<DifferenceListener* const> listeners,
+                                       const std::stop_token& stop) {
+  for (DifferenceListener* const listener : listeners) {
+    writer = std::make_unique<BothWriters>(listener->slice_writer(stop), std::move(writer));
   }
-  return std::make_unique<BothWriters>(listener->slice_writer(), std::move(writer));
+  return writer;
 }
 
 }  // namespace rowdiff

@@ -72,4 +72,8 @@ std::unique_ptr<Destination> open_standard_output(bool at_once, const std::strin
   return std::make_unique<HeldStream>(File::standard_output, temp_dir);
 }
 
+std::unique_ptr<Destination> open_named_output(const std::string& path, const std::string& temp_dir) {
+  return path == "-" ? open_standard_output(false, temp_dir) : open_destination(path, temp_dir);
+}
+
 }  // namespace rowdiff

@@ -19,4 +19,7 @@ std::unique_ptr<Destination> open_destination(const std::string& path, const std
 // With `at_once` it does not wait for `commit`.
 std::unique_ptr<Destination> open_standard_output(bool at_once, const std::string& temp_dir);
 
+// The same as `open_destination`, where "-" is standard output.
+std::unique_ptr<Destination> open_named_output(const std::string& path, const std::string& temp_dir);
+
 }  // namespace rowdiff

@@ -16,6 +16,7 @@ sources += files(
   'equality.cpp',
   'exact_sum.cpp',
   'examiner.cpp',
+  'filtered_stream.cpp',
   'finding.cpp',
   'gap_reasons.cpp',
   'hex.cpp',

@@ -77,6 +77,16 @@ std::string SideRows::key_text(const Row& row) const {
   return text.size() > kShown ? text.substr(0, kShown) + "..." : text;
 }
 
+std::string form_of(const CellRule& rule, Side side, Cell cell) {
+  Buffer padded;
+  padded.room(cell.size);
+  padded.append(cell.text());
+  cell.data = padded.data();
+  Buffer form;
+  form.set_end(rule.encode(side, cell, form.room(rule.max_encoded_size(cell.size))));
+  return std::string(form.view());
+}
+
 void point_rows_at_keys(Batch& batch) {
   const char* key = batch.keys.data();
   for (Row& row : batch.rows) {

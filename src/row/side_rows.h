@@ -29,6 +29,9 @@ inline void append_canonical(std::span<const ColumnPair> columns, Side side, con
   }
 }
 
+// The canonical form of one cell, which need not be padded.
+std::string form_of(const CellRule& rule, Side side, Cell cell);
+
 // For rows that know the sizes of their keys, which lie one after another in `batch.keys`.
 void point_rows_at_keys(Batch& batch);
 

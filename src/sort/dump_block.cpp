@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "row/packed_layout.h"
-#include "sort/dump_format.h"
 
 namespace rowdiff {
 namespace {
@@ -148,8 +147,12 @@ void decode_block(std::string_view body, std::size_t rows, std::size_t columns, 
 
 void append_index_cell(Buffer& out, const Cell& cell) {
   out.push_back(static_cast<char>(cell.tag));
-  append_varint(out, cell.size);
-  out.append(cell.text());
+  append_text(out, cell.text());
+}
+
+Cell take_index_cell(DumpCursor& cursor) {
+  const auto tag = static_cast<Tag>(cursor.number_below(static_cast<std::uint64_t>(Tag::blob) + 1));
+  return Cell::of(cursor.bytes(cursor.number_below(kMaxRowBytes + 1)), tag);
 }
 
 }  // namespace rowdiff

@@ -4,10 +4,14 @@
 #include <vector>
 
 #include "row/layout.h"
+#include "sort/dump_format.h"
 #include "sort/zstd_codec.h"
 
 // The body of a dump's block: its cells column by column, which compresses far better than row by row.
 namespace rowdiff {
+
+// A block ends with the row that brings it to about this size.
+constexpr std::size_t kBlockBytes = std::size_t{1} << 19;
 
 // It belongs to one thread at a time.
 class BlockEncoder {
@@ -40,5 +44,6 @@ void decode_block(std::string_view body, std::size_t rows, std::size_t columns, 
 
 // Appends a cell as an index entry holds it.
 void append_index_cell(Buffer& out, const Cell& cell);
+Cell take_index_cell(DumpCursor& cursor);
 
 }  // namespace rowdiff

@@ -25,11 +25,6 @@ constexpr std::uint64_t kEmptyIsNull = 2;
 constexpr std::uint64_t kHeaderLooksLikeData = 4;
 constexpr std::uint64_t kNullRowsAreFiller = 8;
 
-void append_text(Buffer& out, std::string_view text) {
-  append_varint(out, text.size());
-  out.append(text);
-}
-
 std::uint64_t below(std::uint64_t limit, std::uint64_t value) {
   if (value >= limit) {
     throw MalformedDump();
@@ -47,6 +42,11 @@ std::uint64_t body_checksum(std::string_view body) { return XXH64(body.data(), b
 
 void append_varint(Buffer& out, std::uint64_t value) {
   out.set_end(store_varint(out.room(kMaxVarintSize), value));
+}
+
+void append_text(Buffer& out, std::string_view text) {
+  append_varint(out, text.size());
+  out.append(text);
 }
 
 void encode_header(const DumpHeader& header, Buffer& out) {
@@ -80,8 +80,8 @@ DumpHeader decode_header(std::string_view body) {
                     .table_schema = cursor.text(),
                     .table = cursor.text(),
                     .filter = cursor.text(),
-                    .created = static_cast<std::int64_t>(below(kYear10000, cursor.number()))};
-  const std::uint64_t flags = below(2 * kNullRowsAreFiller, cursor.number());
+                    .created = static_cast<std::int64_t>(cursor.number_below(kYear10000))};
+  const std::uint64_t flags = cursor.number_below(2 * kNullRowsAreFiller);
   header.quotes_everything = (flags & kQuotesEverything) != 0;
   header.empty_is_null = (flags & kEmptyIsNull) != 0;
   header.header_looks_like_data = (flags & kHeaderLooksLikeData) != 0;
@@ -89,15 +89,15 @@ DumpHeader decode_header(std::string_view body) {
 
   std::vector<Column>& columns = header.schema.columns;
   std::unordered_set<std::string> names;
-  for (std::uint64_t left = below(kMaxColumns + 1, cursor.number()); left > 0; --left) {
+  for (std::uint64_t left = cursor.number_below(kMaxColumns + 1); left > 0; --left) {
     columns.push_back({.name = cursor.text(),
-                       .kind = kKindCodes.at(below(kKindCodes.size(), cursor.number())),
+                       .kind = kKindCodes.at(cursor.number_below(kKindCodes.size())),
                        .declared = cursor.text(),
-                       .width = static_cast<std::uint32_t>(below(std::uint64_t{1} << 32, cursor.number()))});
+                       .width = static_cast<std::uint32_t>(cursor.number_below(std::uint64_t{1} << 32))});
     names.insert(columns.back().name);
   }
-  for (std::uint64_t left = below(columns.size() + 1, cursor.number()); left > 0; --left) {
-    header.schema.key.push_back(below(columns.size(), cursor.number()));
+  for (std::uint64_t left = cursor.number_below(columns.size() + 1); left > 0; --left) {
+    header.schema.key.push_back(cursor.number_below(columns.size()));
   }
   if (columns.empty() || names.size() != columns.size() || !cursor.rest().empty()) {
     throw MalformedDump();
@@ -114,6 +114,8 @@ std::uint64_t DumpCursor::number() {
   bytes(static_cast<std::uint64_t>(end - rest_.data()));
   return value;
 }
+
+std::uint64_t DumpCursor::number_below(std::uint64_t limit) { return below(limit, number()); }
 
 std::string_view DumpCursor::bytes(std::uint64_t size) {
   const std::string_view taken = rest_.substr(0, below(rest_.size() + 1, size));

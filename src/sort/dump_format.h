@@ -11,8 +11,16 @@
 // may change the meaning of a byte.
 namespace rowdiff {
 
-constexpr std::string_view kDumpMagic = "\x89RDUMP\r\n";
-constexpr std::uint32_t kDumpVersion = 1;
+// Other files are made of the same records, under a magic of their own.
+struct FileKind {
+  std::string_view magic;
+  std::uint32_t version = 0;
+  std::string_view noun;
+  std::string_view maker;  // the command that writes one
+};
+
+inline constexpr FileKind kDump{
+    .magic = "\x89RDUMP\r\n", .version = 1, .noun = "dump", .maker = "rowdiff dump"};
 
 // NOLINTNEXTLINE(performance-enum-size): the format gives it four bytes
 enum class RecordType : std::uint32_t { header = 'H', block = 'B', index = 'I', closing = 'E' };
@@ -54,6 +62,7 @@ struct DumpHeader {
 struct MalformedDump {};
 
 void append_varint(Buffer& out, std::uint64_t value);
+void append_text(Buffer& out, std::string_view text);
 void encode_header(const DumpHeader& header, Buffer& out);
 DumpHeader decode_header(std::string_view body);
 
@@ -63,6 +72,7 @@ class DumpCursor {
   explicit DumpCursor(std::string_view bytes) : rest_(bytes) {}
 
   std::uint64_t number();
+  std::uint64_t number_below(std::uint64_t limit);
   std::string_view bytes(std::uint64_t size);
   std::string text() { return std::string(bytes(number())); }
   std::string_view rest() const { return rest_; }

@@ -9,20 +9,7 @@
 namespace rowdiff {
 namespace {
 
-constexpr std::size_t kBlockBytes = std::size_t{1} << 19;
 constexpr std::size_t kIndexBytes = std::size_t{1} << 16;
-
-RecordHead head_of(RecordType type, std::size_t count, std::string_view body) {
-  return {.type = type,
-          .count = static_cast<std::uint32_t>(count),
-          .body_size = body.size(),
-          .body_checksum = body_checksum(body)};
-}
-
-template <class Plain>
-std::string_view bytes_of(const Plain& value) {
-  return {reinterpret_cast<const char*>(&value), sizeof value};
-}
 
 // Returns the places of the stored columns in the source, whose order they keep.
 std::vector<std::size_t> describe_columns(const SideRows& side, Schema& schema) {
@@ -43,6 +30,12 @@ std::vector<std::size_t> describe_columns(const SideRows& side, Schema& schema) 
     }
   }
   return places;
+}
+
+Buffer encoded(const DumpHeader& header) {
+  Buffer body;
+  encode_header(header, body);
+  return body;
 }
 
 }  // namespace
@@ -87,13 +80,9 @@ struct DumpWriter::Parcel {
 };
 
 DumpWriter::DumpWriter(ByteSink& sink, const SideRows& side, DumpHeader header)
-    : sink_(sink), side_(side), places_(describe_columns(side, header.schema)) {
-  write(kDumpMagic);
-  write(bytes_of(kDumpVersion));
-  Buffer body;
-  encode_header(header, body);
-  write_record(head_of(RecordType::header, 0, body.view()), body.view());
-}
+    : side_(side),
+      places_(describe_columns(side, header.schema)),
+      file_(sink, kDump, encoded(header).view()) {}
 
 void DumpWriter::add(RowStream& rows, unsigned threads, const std::stop_source& stop) {
   OrderCheck check(side_);
@@ -118,41 +107,27 @@ std::uint64_t DumpWriter::close() {
   if (!index_.empty()) {
     write_index();
   }
-  write_record(head_of(RecordType::closing, 0, bytes_of(closing_)), bytes_of(closing_));
-  return closing_.rows;
+  file_.close();
+  return file_.closing().rows;
 }
 
 void DumpWriter::write_block(const EncodedBlock& block) {
   if (index_.empty()) {
-    append_varint(index_, closing_.last_index_offset);
+    append_varint(index_, file_.closing().last_index_offset);
   }
-  append_varint(index_, offset_);
+  append_varint(index_, file_.offset());
   append_varint(index_, block.head.count);
   index_.append(block.first_key.view());
   ++index_entries_;
-  write_record(block.head, block.body.view());
-  closing_.rows += block.head.count;
-  ++closing_.blocks;
+  file_.write_block(block.head, block.body.view());
   if (index_.size() >= kIndexBytes) {
     write_index();
   }
 }
 
 void DumpWriter::write_index() {
-  closing_.last_index_offset = offset_;
-  write_record(head_of(RecordType::index, std::exchange(index_entries_, 0), index_.view()), index_.view());
+  file_.write_index(std::exchange(index_entries_, 0), index_.view());
   index_.clear();
-}
-
-void DumpWriter::write_record(RecordHead head, std::string_view body) {
-  head.head_checksum = head.checksum_at(offset_);
-  write(bytes_of(head));
-  write(body);
-}
-
-void DumpWriter::write(std::string_view bytes) {
-  sink_.write(bytes);
-  offset_ += bytes.size();
 }
 
 }  // namespace rowdiff

@@ -3,9 +3,8 @@
 #include <stop_token>
 #include <vector>
 
-#include "base/file.h"
 #include "row/side_rows.h"
-#include "sort/dump_format.h"
+#include "sort/block_file.h"
 
 namespace rowdiff {
 
@@ -26,16 +25,12 @@ class DumpWriter {
 
   void write_block(const EncodedBlock& block);
   void write_index();
-  void write_record(RecordHead head, std::string_view body);
-  void write(std::string_view bytes);
 
-  ByteSink& sink_;
   SideRows side_;
   std::vector<std::size_t> places_;  // of the stored columns, in the source
-  std::uint64_t offset_ = 0;
+  BlockFileWriter file_;
   Buffer index_;
   std::size_t index_entries_ = 0;
-  Closing closing_;
 };
 
 }  // namespace rowdiff

@@ -1,5 +1,6 @@
 libraries += [dependency('libhwy-contrib'), dependency('libxxhash'), dependency('libzstd')]
 sources += files(
+  'block_file.cpp',
   'dump_block.cpp',
   'dump_format.cpp',
   'dump_source.cpp',

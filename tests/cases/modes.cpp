@@ -20,11 +20,11 @@ Words for_one_side(Words options, std::string_view suffix) {
   return options;
 }
 
-std::string output_of(const Outcome& outcome) {
+Outcome checked(Outcome outcome) {
   if (outcome.status != 0) {
     throw std::runtime_error("a step before the comparison failed: " + outcome.err);
   }
-  return outcome.out;
+  return outcome;
 }
 
 // Gives the side's dump, in the order of `key`. What says how to read values, not rows, is left to the
@@ -40,7 +40,7 @@ std::string dump(const Trial& trial, Side& side, const Words& key) {
   }
   side.options = kept;
   side.database = nullptr;
-  return output_of(trial.call(arguments));
+  return checked(trial.call(arguments)).out;
 }
 
 bool always(const Trial& /*trial*/, const ComparisonCase& /*expected*/) { return true; }
@@ -74,7 +74,7 @@ void stream_files(Trial& trial) {
     const std::string plain = read_file(trial.b.source);
     const char* compressor = kCompressors.at(plain.size() % kCompressors.size());
     trial.b.source =
-        trial.folder->write("packed", output_of(run({.arguments = {compressor}, .input = plain})));
+        trial.folder->write("packed", checked(run({.arguments = {compressor}, .input = plain})).out);
   }
   trial.renamed = true;
 }
@@ -143,6 +143,7 @@ constexpr std::array kModes{
     Mode{"piped-dump", finishes, pipe_dump_of_a},
     Mode{"recheck", finishes, [](Trial& trial) { trial.options.emplace_back("--recheck=0s"); }},
     Mode{"keys-from", lists_keys, take_keys_from_result},
+    Mode{"shards", finishes, [](Trial& trial) { trial.shards = 3; }},
     Mode{"aggregates", is_equal, compare_aggregates},
 };
 
@@ -154,6 +155,10 @@ Outcome Trial::call(const Words& arguments) const {
                   .environment = {{"TZ", "Asia/Kathmandu"}, {"LC_ALL", "C"}, {"TMPDIR", folder->path()}},
                   .folder = folder->path()};
   append(command.arguments, arguments);
+  // A plan does not keep them.
+  if (shards > 0) {
+    command.environment.merge(passwords_of(a.source, b.source));
+  }
   return run(command);
 }
 
@@ -162,6 +167,22 @@ Outcome Trial::compare(const Words& more_options) const {
   append(arguments, for_one_side(a.options, "-a"));
   append(arguments, for_one_side(b.options, "-b"));
   append(arguments, options);
+  if (shards > 0) {
+    const ScratchFolder work;
+    const std::string plan = work.path("plan.json");
+    arguments.insert(arguments.begin(),
+                     {"shard", "plan", "--shards=" + std::to_string(shards), "--output", plan});
+    std::string said = checked(call(arguments)).err;
+    arguments = {"shard", "combine", plan};
+    for (std::size_t shard = 0; shard < shards; ++shard) {
+      arguments.push_back(work.path(std::to_string(shard)));
+      said += checked(call({"shard", "run", plan, std::to_string(shard), "--output", arguments.back()})).err;
+    }
+    append(arguments, more_options);
+    Outcome outcome = call(arguments);
+    outcome.err.insert(0, said);
+    return outcome;
+  }
   append(arguments, more_options);
   return call(arguments);
 }

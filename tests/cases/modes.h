@@ -28,6 +28,7 @@ struct Trial {
   Words options;
   std::string input;
   Extent extent = Extent::all_rows;
+  std::size_t shards = 0;  // none for one run
   bool swapped = false;
   bool renamed = false;  // messages no longer name the case's own sources
 

@@ -4,21 +4,9 @@
 #include <fmt/format.h>
 
 #include "support/scratch_folder.h"
+#include "support/summary_text.h"
 
 namespace rowdiff::test {
-namespace {
-
-std::string without_method(std::string summary) {
-  for (const char* member :
-       {"\"method\"", "\"fetched_a\"", "\"fetched_b\"", "\"spilled_bytes\"", "\"seconds\""}) {
-    if (const std::size_t start = summary.find(member); start != std::string::npos) {
-      summary.erase(start, summary.find_first_of(",}", start) - start);
-    }
-  }
-  return summary;
-}
-
-}  // namespace
 
 std::uint64_t Answer::count(std::string_view member) const {
   const std::string start = fmt::format("\"{}\":", member);
@@ -44,7 +32,7 @@ Answer compare_both_ways(const ScratchDatabase& a, const ScratchDatabase& b, con
   INFO(context);
   CHECK(merged.outcome.status < 2);
   CHECK(answer.outcome.status == merged.outcome.status);
-  CHECK(without_method(answer.summary) == without_method(merged.summary));
+  CHECK(without_costs(answer.summary) == without_costs(merged.summary));
   const bool same_output = answer.outcome.out == merged.outcome.out;
   CHECK(same_output);
   CHECK(answer.says("takes over") != answer.by_checksums());

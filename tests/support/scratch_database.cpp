@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "db/address.h"
+#include "db/database.h"
 #include "support/process.h"
 #include "support/scratch_folder.h"
 
@@ -90,6 +92,18 @@ std::string run_script(Engine engine, const std::string& source, std::string_vie
 std::string_view name_of(Engine engine) {
   constexpr std::array kNames{"sqlite", "postgresql", "mariadb", "virtuoso"};
   return kNames.at(static_cast<std::size_t>(engine));
+}
+
+std::map<std::string, std::string> passwords_of(const std::string& a, const std::string& b) {
+  std::map<std::string, std::string> variables;
+  for (const auto& [name, source] :
+       {std::pair("ROWDIFF_PASSWORD_A", a), std::pair("ROWDIFF_PASSWORD_B", b)}) {
+    if (const auto password =
+            names_database(source) ? db::parse_address(source, {}).password : std::nullopt) {
+      variables[name] = *password;
+    }
+  }
+  return variables;
 }
 
 ScratchDatabase::ScratchDatabase(Engine engine) : engine_(engine), name_(unique_name()) {

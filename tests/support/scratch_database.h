@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -14,6 +15,9 @@ enum class Engine : std::uint8_t { sqlite, postgresql, mariadb, virtuoso };
 inline constexpr std::array kDialectEngines{Engine::sqlite, Engine::postgresql, Engine::mariadb};
 
 std::string_view name_of(Engine engine);
+
+// The variables that give the passwords which the two sources have in them.
+std::map<std::string, std::string> passwords_of(const std::string& a, const std::string& b);
 
 class ScratchFolder;
 

@@ -19,7 +19,7 @@ Writes side A or side B as CSV, or their columns and true counts as JSON.
 
   rows=1000000      keys, over both sides
   seed=1
-  shape=orders      or uuid, prefix, wide, narrow, text
+  shape=orders      or uuid, prefix, skewed, wide, narrow, text
   order=shuffled    or sorted, by row number; each side has its own shuffle
   only_a=0.000333   the share of keys of this kind; likewise only_b and changed
   dialect=comma     or semicolon, with CRLF line ends

@@ -126,6 +126,14 @@ void weight(Out& out, Draw draw) {
   write_number(out, 1 + take(draw.random, 9));
 }
 
+// Seven rows in ten are one tenant's.
+void tenant(Out& out, Draw draw) {
+  write_number(out, take(draw.random, 10) < 7 ? 500 : take(draw.random, 1000));
+}
+
+// Dense at first, and ever sparser.
+void sparse_id(Out& out, Draw draw) { write_number(out, draw.id + (draw.id * draw.id / 1000)); }
+
 std::vector<Column> orders_keyed_by(std::vector<Column> columns) {
   columns.insert(columns.end(), {{"customer_id", "integer", customer},
                                  {"amount", "decimal(12,2)", amount},
@@ -164,6 +172,9 @@ std::vector<Column> shape_named(std::string_view name) {
   if (name == "prefix") {
     return orders_keyed_by(
         {{"account", "varchar(40)", account, true}, {"reference", "varchar(20)", reference, true}});
+  }
+  if (name == "skewed") {
+    return orders_keyed_by({{"tenant", "integer", tenant, true}, {"id", "bigint", sparse_id, true}});
   }
   if (name == "wide") {
     return widened(orders_keyed_by({integer_key}), 100);

@@ -7,7 +7,7 @@ run_target('manual', command: [reference, 'update', manual])
 test('manual', reference, args: ['check', manual], suite: 'cli')
 
 reference_files = []
-foreach command : ['cat', 'dump', 'inspect', 'run', 'ui']
+foreach command : ['cat', 'dump', 'inspect', 'run', 'shard', 'ui']
   reference_files += custom_target(
     output: 'rowdiff-@0@.1'.format(command),
     command: [reference, 'page', command],

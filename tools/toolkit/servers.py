@@ -80,6 +80,13 @@ class Server(ABC):
             os.killpg(self._process.pid, signal.SIGKILL)
             self._process.wait()
 
+    def cpu_seconds(self) -> float:
+        """Of its first process, and of those of its others that have ended."""
+        assert self._process is not None
+        time.sleep(0.1)  # for the last client's process to end
+        fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
+        return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
     def _log(self) -> Path:
         return self.folder / "server.log"
 

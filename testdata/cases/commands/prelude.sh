@@ -43,3 +43,20 @@ job() {
   fi >job.toml
   cat >>job.toml
 }
+
+# in_shards N A B OPTION...: plans, runs every shard and combines, then prints the exit status. The options from
+# the first of -f, -o and -q on go to combine.
+in_shards() {
+  local count=$1 planning=() shard
+  shift
+  while (($# > 0)) && [[ $1 != -[foq] ]]; do
+    planning+=("$1")
+    shift
+  done
+  rm -f ./*.rpart
+  rowdiff shard plan "${planning[@]}" --shards "$count" -o plan.json
+  for ((shard = 0; shard < count; shard++)); do
+    rowdiff shard run plan.json $shard -o $shard.rpart
+  done
+  try shard combine plan.json ./*.rpart "$@"
+}

@@ -47,7 +47,7 @@ class Arena:
 Setup = Callable[[Arena, int], Contest]
 
 
-def _keyed(pair: Pair) -> list[object]:
+def keyed(pair: Pair) -> list[object]:
     return [pair.a, pair.b, "--key", ",".join(pair.key)]
 
 
@@ -58,7 +58,7 @@ def _job(pair: Pair) -> duckdb.Job:
 def files(memory: str = "", gzip: bool = False, **settings: object) -> Setup:
     def setup(arena: Arena, rows: int) -> Contest:
         pair = arena.store.pair(rows, settings, gzip=gzip)
-        ours = arena.ours(_keyed(pair) + (["--memory", memory] if memory else []), pair.truth)
+        ours = arena.ours(keyed(pair) + (["--memory", memory] if memory else []), pair.truth)
         return Contest(ours, {duckdb.NAME: arena.peer(replace(_job(pair), memory=memory))})
 
     return setup
@@ -76,36 +76,41 @@ def without_key(arena: Arena, rows: int) -> Contest:
 def other_dialect(arena: Arena, rows: int) -> Contest:
     pair = arena.store.pair(rows, {}, of_b={"dialect": "semicolon"})
     b = duckdb.Input(pair.b, "header = true, delim = ';', quote = '\"', escape = '\"', new_line = '\\r\\n'")
-    return Contest(arena.ours(_keyed(pair), pair.truth), {duckdb.NAME: arena.peer(replace(_job(pair), b=b))})
+    return Contest(arena.ours(keyed(pair), pair.truth), {duckdb.NAME: arena.peer(replace(_job(pair), b=b))})
 
 
 def other_column_order(arena: Arena, rows: int) -> Contest:
     pair = arena.store.pair(rows, {}, of_b={"columns": "reversed"})
     job = replace(_job(pair), b=duckdb.Input(pair.b, reversed=True))
-    return Contest(arena.ours(_keyed(pair), pair.truth), {duckdb.NAME: arena.peer(job)})
+    return Contest(arena.ours(keyed(pair), pair.truth), {duckdb.NAME: arena.peer(job)})
 
 
 def pipes(arena: Arena, rows: int) -> Contest:
     pair = arena.store.pair(rows, {})
     opening = f"exec 3< <({shell('cat', pair.a)}) 4< <({shell('cat', pair.b)}); "
     piped = replace(pair, a=Path("/dev/fd/3"), b=Path("/dev/fd/4"))
-    ours = arena.ours(_keyed(piped), pair.truth)
+    ours = arena.ours(keyed(piped), pair.truth)
     peer = arena.peer(replace(_job(piped), before=opening))
     return Contest(replace(ours, script=opening + ours.script), {duckdb.NAME: peer})
 
 
+def dumped(arena: Arena, pair: Pair) -> list[Path]:
+    paths = [arena.scratch / "a.rdump", arena.scratch / "b.rdump"]
+    for csv, dump in zip((pair.a, pair.b), paths):
+        subprocess.run([arena.program, "dump", csv, "--key", ",".join(pair.key), "-o", dump], check=True)
+    return paths
+
+
 def dumps(arena: Arena, rows: int) -> Contest:
     pair = arena.store.pair(rows, {})
-    a, b = arena.scratch / "a.rdump", arena.scratch / "b.rdump"
-    for csv, dump in ((pair.a, a), (pair.b, b)):
-        subprocess.run([arena.program, "dump", csv, "--key", ",".join(pair.key), "-o", dump], check=True)
+    a, b = dumped(arena, pair)
     sizes = {DUMP: a.stat().st_size, ZSTD: arena.store.compressed_size(rows, SORTED)}
     return Contest(arena.ours([a, b], pair.truth), {duckdb.NAME: arena.peer(_job(pair))}, sizes)
 
 
 def growth(arena: Arena, rows: int) -> Contest:
     large, small = (
-        arena.ours([*_keyed(pair), "--memory=256M"], pair.truth)
+        arena.ours([*keyed(pair), "--memory=256M"], pair.truth)
         for pair in (arena.store.pair(rows, {}), arena.store.pair(rows // 10, {}))
     )
     return Contest(large, {TENTH: lambda: [small]})
@@ -114,8 +119,8 @@ def growth(arena: Arena, rows: int) -> Contest:
 def output_format(extension: str) -> Setup:
     def setup(arena: Arena, rows: int) -> Contest:
         pair = arena.store.pair(rows, {"only_a": 0, "only_b": 0, "changed": 1})
-        ours = arena.ours(_keyed(pair), pair.truth, "out" + extension)
-        return Contest(ours, {CSV: lambda: [arena.ours(_keyed(pair), pair.truth)]})
+        ours = arena.ours(keyed(pair), pair.truth, "out" + extension)
+        return Contest(ours, {CSV: lambda: [arena.ours(keyed(pair), pair.truth)]})
 
     return setup
 

@@ -35,6 +35,14 @@ def within(factor: float, rival: str) -> Target:
     return Target(f"at most {factor:g} times {rival}", (rival,), faster(1 / factor, rival).holds)
 
 
+def cpu_within(factor: float, rival: str) -> Target:
+    return Target(
+        f"at most {factor:g} times the CPU of {rival}",
+        (rival,),
+        lambda m: m.timings[OURS].cpu <= factor * m.timings[rival].cpu,
+    )
+
+
 def no_slower(rival: str) -> Target:
     return Target(f"no slower than {rival}", (rival,), faster(1, rival).holds)
 

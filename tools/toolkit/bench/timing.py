@@ -28,6 +28,7 @@ class Contender:
     check: Callable[[Path], None]
     settings: str = ""  # what tells it from the same tool's other ways
     status: int = 0
+    server_cpu: Callable[[], float] = float  # seconds so far, where a server's count as its own
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Contest:
 @dataclass(frozen=True)
 class Timing:
     wall: float
-    cpu: float  # without that of database servers
+    cpu: float  # without that of database servers, unless the contender counts it
     rss: float  # of the largest process, in MiB
     walls: list[float]
     settings: str = ""
@@ -75,9 +76,9 @@ def _run_once(contender: Contender, scratch: Path) -> Timing:
         folder = Path(name)
         # A child's own peak would start from this interpreter's, so a small program stands between.
         command = ["/usr/bin/time", "--format=%M", "--output=rss", "bash", "-ec", contender.script]
-        cpu, start = _children_cpu(), time.perf_counter()
+        cpu, start = _children_cpu() + contender.server_cpu(), time.perf_counter()
         done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-        wall, cpu = time.perf_counter() - start, _children_cpu() - cpu
+        wall, cpu = time.perf_counter() - start, _children_cpu() + contender.server_cpu() - cpu
         try:
             if done.returncode != contender.status:
                 raise BenchError(f"status {done.returncode}: {done.stderr.decode(errors='replace')}")

@@ -4,13 +4,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..servers import MariaDB, PostgreSQL, Server
-from . import checksums, contests, page
+from . import checksums, contests, page, shards
 from .contests import CSV, DUMP, EXPORT_AND_JOIN, EXPORTS, TENTH, ZSTD, Setup, databases, files
 from .duckdb import NAME as DUCKDB
 from .levels import three_levels
-from .targets import Target, at_most, either, faster, no_larger, no_slower, rss_under, same_rss, within
+from .targets import (
+    Target,
+    at_most,
+    cpu_within,
+    either,
+    faster,
+    no_larger,
+    no_slower,
+    rss_under,
+    same_rss,
+    within,
+)
 
 FULL_ROWS = 10_000_000
+SKEWED = {"shape": "skewed", **contests.SORTED}
 
 
 @dataclass(frozen=True)
@@ -77,6 +89,11 @@ def _checksums() -> Iterator[Workload]:
     yield Workload("checksum-100M", "checksums, one row changed", checksums.one_row, few_rows, 100_000_000)
 
 
+def _shards(name: str, title: str, setup: Setup, ranges: bool = True) -> Workload:
+    targets = [cpu_within(1.2, shards.ONE_RUN)] * ranges + [at_most(130, shards.LARGEST)]
+    return Workload(f"shards-{name}", f"{shards.SHARDS} shards of {title}", setup, targets)
+
+
 # Those that share their inputs stand together.
 WORKLOADS = [
     Workload("sorted", "files, sorted", files(order="sorted"), [faster(10, DUCKDB), rss_under(100)]),
@@ -89,6 +106,8 @@ WORKLOADS = [
         [within(1.1, page.COMMAND_LINE), at_most(400, page.SLOWEST)],
     ),
     Workload("dumps", "two dumps", contests.dumps, [faster(4, DUCKDB), no_larger(DUMP, ZSTD)]),
+    _shards("dumps", "two dumps", shards.of_dumps({})),
+    _shards("files", "two files, by hash", shards.of_files, ranges=False),
     _shape("no-key", "no key", contests.without_key),
     _shape("pipes", "pipes", contests.pipes),
     _shape("dialects", "different dialects", contests.other_dialect),
@@ -112,6 +131,9 @@ WORKLOADS = [
     ),
     *_formats(),
     *_databases(),
+    _shards("tables", "a PostgreSQL pair", shards.of_tables(contests.SORTED)),
+    _shards("skewed-dumps", "two dumps, skewed key", shards.of_dumps(SKEWED)),
+    _shards("skewed-tables", "a PostgreSQL pair, skewed key", shards.of_tables(SKEWED)),
     *_checksums(),
     Workload("levels", "PostgreSQL and MariaDB, three levels", three_levels, [rss_under(150)], 100_000_000),
 ]

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <stop_token>
+
+#include "rowdiff/observer.h"
+#include "rowdiff/options.h"
+#include "rowdiff/summary.h"
+
+namespace rowdiff {
+
+using Comparer = Summary (*)(const Options&, Observer&, const std::stop_token&);
+
+// Settles what goes to standard output, compares, tells the summary in words, and returns the exit status.
+int compare_and_tell(Options& options, Comparer comparer);
+
+}  // namespace rowdiff

@@ -1,0 +1,20 @@
+shard_library = static_library(
+  'shard',
+  'boundary.cpp',
+  'combine.cpp',
+  'key_order.cpp',
+  'key_sample.cpp',
+  'part.cpp',
+  'part_set.cpp',
+  'part_writer.cpp',
+  'plan.cpp',
+  'plan_file.cpp',
+  'planner.cpp',
+  'run_shard.cpp',
+  'shard_rows.cpp',
+  'split.cpp',
+  'sql_ranges.cpp',
+  cpp_args: '-DROWDIFF_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: rowdiff_dep,
+)
+shard_dep = declare_dependency(link_with: shard_library, dependencies: rowdiff_dep)

@@ -1,0 +1,175 @@
+#include "shard/shard_rows.h"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+
+#include "row/filtered_stream.h"
+#include "row/side_rows.h"
+#include "shard/sql_ranges.h"
+#include "sort/dump_source.h"
+
+namespace rowdiff::shard {
+namespace {
+
+std::uint64_t hash_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+
+void check_boundaries(const Plan& plan, const Pairing& pairing) {
+  std::string last;
+  for (const Boundary& boundary : plan.boundaries) {
+    if (boundary.cells.size() > pairing.key_size || boundary.form(pairing) < last) {
+      throw Error("the plan's boundaries are not ascending keys", "make a new plan");
+    }
+    last = boundary.form(pairing);
+  }
+}
+
+void narrow_database(SqlSource& source, const SqlRanges& ranges, const std::vector<std::string>& conditions,
+                     bool for_checksums) {
+  if (ranges.indexed() && !for_checksums) {
+    source.narrow_to_ranges(conditions);
+    return;
+  }
+  db::Relation relation = source.relation();
+  relation.add_filter(conditions.empty() ? "1 = 0" : db::joined(conditions, " OR "));
+  source.become(std::move(relation));
+}
+
+// The sorter counts a batch by its memory, so a few rows must not keep all of it.
+void pack_tightly(Batch& batch) {
+  std::size_t payloads = 0;
+  std::size_t keys = 0;
+  for (const Row& row : batch.rows) {
+    payloads += row.payload_size;
+    keys += row.key_size;
+  }
+  Batch tight{.sequence = batch.sequence, .rows = std::move(batch.rows)};
+  tight.payloads.room(payloads);
+  tight.keys.room(keys);
+  for (Row& row : tight.rows) {
+    const char* const payload = tight.payloads.end();
+    tight.payloads.append(row.payload());
+    tight.keys.append(row.key());
+    row.payload_data = payload;
+  }
+  point_rows_at_keys(tight);
+  batch = std::move(tight);
+}
+
+}  // namespace
+
+ShardRows::ShardRows(const Plan& plan, std::size_t shard, const Pairing& pairing,
+                     std::array<OpenSide, 2>& sides, bool for_checksums, const std::stop_token& stop)
+    : shard_(shard), hashed_into_(plan.by_hash() ? plan.shards : 0) {
+  check_boundaries(plan, pairing);
+  const Boundary* const from = shard > 0 && !plan.by_hash() ? &plan.boundaries[shard - 1] : nullptr;
+  const Boundary* const to = shard < plan.boundaries.size() ? &plan.boundaries[shard] : nullptr;
+  from_ = from == nullptr ? "" : from->form(pairing);
+  to_ = to == nullptr ? std::nullopt : std::optional(to->form(pairing));
+  for (const Side side : {Side::a, Side::b}) {
+    const auto index = static_cast<std::size_t>(side);
+    Source& source = *sides.at(index).source;
+    OneSide& own = sides_.at(index);
+    own.access = plan.sides.at(index).access;
+    own.is_file = sides.at(index).form != SourceForm::database;
+    own.name = source.traits().name;
+    try {
+      if (own.access == Access::sql) {
+        auto& database = dynamic_cast<SqlSource&>(source);
+        const SqlRanges ranges(database, pairing, side, stop);
+        narrow_database(database, ranges, ranges.conditions(from, to), for_checksums);
+      } else if (own.access == Access::blocks) {
+        narrow_dump(source, pairing, side);
+      }
+    } catch (const Error& error) {
+      throw on_side(side, error);
+    }
+  }
+}
+
+// A range starts in the last block that starts before it. So a shard's last block is the next one's first.
+void ShardRows::narrow_dump(Source& source, const Pairing& pairing, Side side) {
+  auto& dump = dynamic_cast<DumpSource&>(source);
+  std::optional<DumpSource::IndexEntry> first;
+  std::uint64_t end = 0;
+  OneSide& own = sides_.at(static_cast<std::size_t>(side));
+  const std::vector<std::size_t> order = dump.sorted_by();
+  std::vector<Cell> row(dump.schema().columns.size());
+  // No boundary goes beyond the columns that the dump and the key start with.
+  const auto key = pairing.key().first(
+      static_cast<std::size_t>(std::ranges::mismatch(pairing.key(), order, {},
+                                                     [&](const ColumnPair& pair) { return pair.index(side); })
+                                   .in2 -
+                               order.begin()));
+  Buffer form;
+  own.digest = dump.walk_index([&](const DumpSource::IndexEntry& block) {
+    for (std::size_t place = 0; place < key.size(); ++place) {
+      row[order[place]] = block.first_key[place];
+    }
+    form.clear();
+    append_canonical(key, side, row.data(), form);
+    if ((block.number == 0 || form.view() < from_) && (!first || block.number > first->number)) {
+      first = block;
+    }
+    if (block.number == 0 || !to_ || form.view() < *to_) {
+      end = std::max(end, block.number + 1);
+    }
+  });
+  if (first) {
+    own.blocks = end - first->number;
+    dump.narrow({.offset = first->offset, .blocks = own.blocks});
+  }
+}
+
+RowSelection ShardRows::selection() {
+  return [this](Side side, std::unique_ptr<RowStream> rows) {
+    OneSide& own = sides_.at(static_cast<std::size_t>(side));
+    own.rows = 0;
+    own.kept = 0;
+    own.digest = own.access == Access::blocks ? own.digest.load() : 0;
+    return filtered(std::move(rows), [this, &own](Batch& batch) { thin(own, batch); });
+  };
+}
+
+void ShardRows::thin(OneSide& side, Batch& batch) const {
+  std::vector<Row>& rows = batch.rows;
+  const std::size_t read = rows.size();
+  side.rows += read;
+  if (side.is_file && side.access == Access::scan) {
+    std::uint64_t digest = 0;
+    for (const Row& row : rows) {
+      digest += hash_of(row.payload());
+    }
+    side.digest += digest;
+  }
+  if (hashed_into_ > 0) {
+    std::erase_if(rows, [&](const Row& row) { return hash_of(row.key()) % hashed_into_ != shard_; });
+  } else {
+    const bool dump = side.access == Access::blocks;
+    const bool others_read_before = side.access == Access::scan || (dump && batch.sequence == 0);
+    const bool others_read_after = side.access == Access::scan || (dump && batch.sequence + 1 == side.blocks);
+    std::erase_if(rows, [&](const Row& row) {
+      const bool before = is_before(row);
+      const bool after = is_after(row);
+      if ((before && !others_read_before) || (after && !others_read_after)) {
+        throw Error(
+            fmt::format("{}: a key lies in this shard's range in its own order, but not as it is compared",
+                        side.name),
+            "make a new plan with --by-hash");
+      }
+      return before || after;
+    });
+  }
+  side.kept += rows.size();
+  if (2 * rows.size() < read) {
+    pack_tightly(batch);
+  }
+}
+
+SideReading ShardRows::reading_of(Side side) const {
+  const OneSide& own = sides_.at(static_cast<std::size_t>(side));
+  return {.digest = own.digest, .rows = own.rows, .kept = own.kept};
+}
+
+}  // namespace rowdiff::shard

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <optional>
+
+#include "compare/pass_role.h"
+#include "shard/part.h"
+#include "shard/plan.h"
+
+namespace rowdiff::shard {
+
+// Picks one shard's rows out of both sides.
+//
+// SQL and a dump's index only divide the reading, so that each row is read by some shard. Whether a row
+// belongs to this one is settled here, by its key. One that does not, and that no other shard will read, is
+// an Error.
+class ShardRows {
+ public:
+  // Narrows the sources. With `for_checksums`, a database's range becomes part of its filter.
+  ShardRows(const Plan& plan, std::size_t shard, const Pairing& pairing, std::array<OpenSide, 2>& sides,
+            bool for_checksums, const std::stop_token& stop);
+
+  // This outlives it.
+  RowSelection selection();
+  // Once the side's last pass has ended.
+  SideReading reading_of(Side side) const;
+
+ private:
+  struct OneSide {
+    Access access = Access::scan;
+    bool is_file = false;
+    std::string name;
+    std::uint64_t blocks = 0;  // that are read of a dump
+    std::atomic<std::uint64_t> digest = 0;
+    std::atomic<std::uint64_t> rows = 0;
+    std::atomic<std::uint64_t> kept = 0;
+  };
+
+  void narrow_dump(Source& source, const Pairing& pairing, Side side);
+  void thin(OneSide& side, Batch& batch) const;
+  bool is_before(const Row& row) const { return row.key() < from_; }
+  bool is_after(const Row& row) const { return to_ && row.key() >= *to_; }
+
+  std::size_t shard_;
+  std::size_t hashed_into_;  // so many shards; zero for ranges
+  std::string from_;
+  std::optional<std::string> to_;
+  std::array<OneSide, 2> sides_;
+};
+
+}  // namespace rowdiff::shard

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "db/key_ranges.h"
+#include "db/sql_source.h"
+#include "shard/boundary.h"
+
+namespace rowdiff::shard {
+
+// Says boundaries in the SQL of one side.
+class SqlRanges {
+ public:
+  // The source and the pairing outlive it.
+  SqlRanges(SqlSource& source, const Pairing& pairing, Side side, const std::stop_token& stop);
+
+  // So many of the key's first columns sort on the server as they do here.
+  std::size_t depth() const { return columns_.size(); }
+  // Whether a unique index is known to serve the ranges.
+  bool indexed() const { return indexed_; }
+
+  // As many of the boundary's first cells as the engine has exact literals for.
+  db::RangeEnd end_for(const Boundary& boundary) const;
+  // Null is an open end. Throws Error for a boundary that cannot be said whole.
+  std::vector<std::string> conditions(const Boundary* from, const Boundary* to) const;
+
+ private:
+  std::optional<std::string> literal_for(const Boundary& boundary, std::size_t place) const;
+
+  const Pairing& pairing_;
+  Side side_;
+  std::vector<db::RangeColumn> columns_;
+  bool indexed_ = false;
+};
+
+}  // namespace rowdiff::shard
