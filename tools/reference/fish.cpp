@@ -36,6 +36,11 @@ std::string action_for(const OptionWord& option) {
   }
 }
 
+std::string branch_for(const Position& position) {
+  return fmt::format("        case '{0}{1}*'\n            test \"$argv\" = '{0}'\n", position.words,
+                     position.words.empty() ? "" : " ");
+}
+
 std::string rules_for(const Position& position) {
   const std::string within = fmt::format("complete -c rowdiff -n '__rowdiff_within {}'", position.words);
   std::string text = position.takes_files ? "\n" : fmt::format("\n{} -f\n", within);
@@ -54,14 +59,8 @@ std::string rules_for(const Position& position) {
 }  // namespace
 
 std::string completion() {
-  std::string branches;
-  std::string rules;
-  for (const Position& position : positions()) {
-    branches += fmt::format("        case '{0}{1}*'\n            test \"$argv\" = '{0}'\n", position.words,
-                            position.words.empty() ? "" : " ");
-    rules += rules_for(position);
-  }
-  return fmt::format("{}{}    end\nend\n{}", kStart, branches, rules);
+  return fmt::format("{}{}    end\nend\n{}", kStart, for_all_positions(branch_for),
+                     for_all_positions(rules_for));
 }
 
 }  // namespace rowdiff::fish

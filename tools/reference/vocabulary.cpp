@@ -67,7 +67,7 @@ void offer(Position& position, const CommandWord& word) {
 
 }  // namespace
 
-std::vector<Position> positions() {
+std::string for_all_positions(std::string (*text_for)(const Position&)) {
   std::map<std::string_view, Position, std::greater<>> by_words;
   for (const Command& command : commands()) {
     by_words[command.name].options = options_of(command);
@@ -80,10 +80,10 @@ std::vector<Position> positions() {
       offer(by_words[first], {.name = command.name.substr(first.size() + 1), .summary = command.purpose});
     }
   }
-  std::vector<Position> all;
+  std::string all;
   for (auto& [words, position] : by_words) {
     position.words = words;
-    all.push_back(std::move(position));
+    all += text_for(position);
   }
   return all;
 }

@@ -39,7 +39,7 @@ struct Position {
   std::string pattern() const { return words.empty() ? "*" : "'" + std::string(words) + " '*"; }
 };
 
-// Longer ones first, so that the first to match is the right one.
-std::vector<Position> positions();
+// Joins a text for each position. Longer ones come first, so that the first to match is the right one.
+std::string for_all_positions(std::string (*text_for)(const Position&));
 
 }  // namespace rowdiff

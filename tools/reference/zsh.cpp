@@ -73,12 +73,6 @@ std::string branch_for(const Position& position) {
 
 }  // namespace
 
-std::string completion() {
-  std::string text(kStart);
-  for (const Position& position : positions()) {
-    text += branch_for(position);
-  }
-  return text.append(kEnd);
-}
+std::string completion() { return fmt::format("{}{}{}", kStart, for_all_positions(branch_for), kEnd); }
 
 }  // namespace rowdiff::zsh
