@@ -36,6 +36,10 @@ case $1 in
     ln -s ../../nightly.toml etc/rowdiff/
     ln -s nightly.toml checks.toml
     ;;
+  scale.md)
+    rowdiff dump old.csv -k id -q -o monday.rdump
+    rowdiff dump new.csv -k id -q -o tuesday.rdump
+    ;;
   git.md)
     git init --quiet
     printf 'id,price\n1,2.00\n2,4.50\n' >prices.csv

@@ -27,6 +27,8 @@ PRELUDE = """
 trap '(($? < 2)) || { echo "failed: $BASH_COMMAND" >&2; exit 2; }' ERR
 set -o pipefail
 ssh() { "${@:2}"; }
+sbatch() { SLURM_ARRAY_TASK_ID=0 /bin/sh -c "${@: -1}"; }
+JOB_COMPLETION_INDEX=0
 rowdiff() {
   [[ $1 == ui ]] || { command rowdiff "$@"; return; }
   { read -r address && kill $! && [[ $address == http://127.0.0.1:* ]] || return 2; } < <(exec rowdiff "$@")
@@ -45,7 +47,7 @@ def commands_in(language, text):
     elif language == "crontab":
         text = text.split(maxsplit=5)[5].replace("\\%", "%")
     elif language == "yaml":
-        text = re.search("script: (.*)", text)[1]
+        text = "".join(re.search(r"script: (.*)|command: \[sh, -c, '(.*)'\]", text).groups(""))
     elif language != "sh":
         return ""
     return text if re.search(r"^([^#\n]*[ '])?rowdiff ", text, re.MULTILINE) else ""
@@ -70,6 +72,7 @@ class Examples(unittest.TestCase):
             r"mariadb://[\w@.:]+/\w+": mariadb.source(),
             r"smtps://[\w.]+": cls.inbox.url,
             r" /(etc|srv)/": r" ./\1/",
+            r" /work/": " ./",
             r"--recheck \w+": "--recheck 0s",
         }
         source = f"Driver=PostgreSQL ANSI\nServername=127.0.0.1\nPort={postgresql.port}\nDatabase=warehouse\n"
@@ -164,6 +167,7 @@ class Words(unittest.TestCase):
 
     def test_options_exist(self):
         known = set().union(*(options_of(PROGRAM, command) for command in ["", *commands_of(PROGRAM)]))
+        known |= set(re.findall(r'"(--[a-z-]+)"', (SOURCE / "tools/rowdiff-spark.py").read_text()))
         of_other_programs = {"--force", "--trust-exit-code"}
         for page in PAGES:
             if page.name not in ("development.md", "performance.md"):
