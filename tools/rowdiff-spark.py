@@ -1,3 +1,4 @@
+#!/usr/bin/python3
 """usage: spark-submit [SPARK OPTIONS] rowdiff-spark.py A B [OPTIONS]
 
 Compares A with B on a Spark cluster: it plans here, runs one task for each shard, and combines their parts

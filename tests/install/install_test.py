@@ -39,6 +39,10 @@ class Installed(unittest.TestCase):
     def test_the_program_does_the_main_job(self):
         self.assertIn(f"{self.program} --odbc did", main_job(self.program.parent, "--odbc"))
 
+    def test_a_shell_finds_the_launcher_for_spark(self):
+        found = output_of("/bin/sh", "-c", "command -v rowdiff-spark.py", env={"PATH": self.program.parent})
+        self.assertEqual(found, f"{self.program}-spark.py\n")
+
     def manual(self, name):
         environment = os.environ | {"MANPATH": str(self.prefix / "share/man"), "MANWIDTH": "200"}
         done = subprocess.run(["man", "--warnings", name], env=environment, capture_output=True, text=True)

@@ -15,7 +15,7 @@ constexpr std::string_view kCommandPage = R"(.TH ROWDIFF\-{title} 1 "" rowdiff "
 .nh
 .ad l
 .SH NAME
-rowdiff\-{word} \- {purposes}
+rowdiff\-{word} \- {purpose}
 .SH SYNOPSIS
 {synopses}.SH DESCRIPTION
 {descriptions}.SH SEE ALSO
@@ -104,7 +104,7 @@ std::string renewed_manual(std::string page) {
 }
 
 std::string command_page(std::string_view word) {
-  std::string purposes;
+  std::string_view purpose;
   std::string synopses;
   std::string descriptions;
   for (const Command& command : commands()) {
@@ -113,7 +113,7 @@ std::string command_page(std::string_view word) {
     }
     synopses += fmt::format("{}\\fB{}\\fR [\\fIoptions\\fR]\n", synopses.empty() ? "" : ".br\n",
                             roff(command.usage()));
-    purposes += fmt::format("{}{}", purposes.empty() ? "" : "; ", command.purpose);
+    purpose = purpose.empty() ? command.purpose : purpose;
     descriptions += command.name == word ? "" : fmt::format(".SS {}\n", command.name);
     descriptions += fmt::format("{}\n{}", roff(command.description), describe_options_of(command));
   }
@@ -125,7 +125,7 @@ std::string command_page(std::string_view word) {
     title += static_cast<char>(std::toupper(letter));
   }
   return fmt::format(kCommandPage, fmt::arg("title", title), fmt::arg("word", word),
-                     fmt::arg("purposes", purposes), fmt::arg("synopses", synopses),
+                     fmt::arg("purpose", purpose), fmt::arg("synopses", synopses),
                      fmt::arg("descriptions", descriptions));
 }
 
