@@ -36,8 +36,18 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     beside = shutil.which("rowdiff", path=os.path.dirname(os.path.abspath(__file__)))
     add = parser.add_argument
     add("--shards", metavar="N", help=f"default: {SHARDS_PER_CORE} for each of Spark's cores")
-    add("--parts", type=Path, metavar="DIR", help="keep the plan and parts in a folder that all machines share")
-    add("--resume", type=Path, metavar="DIR", help="in place of A and B: run the shards that such a folder lacks")
+    add(
+        "--parts",
+        type=Path,
+        metavar="DIR",
+        help="keep the plan and parts in a folder that all machines share",
+    )
+    add(
+        "--resume",
+        type=Path,
+        metavar="DIR",
+        help="in place of A and B: run the shards that such a folder lacks",
+    )
     add("--rowdiff", default=beside or "rowdiff", metavar="PATH", help="the program, on every machine")
     add("--memory", default="1G", metavar="SIZE", help="for each task, beside the executor's own (1G)")
     add("--threads", metavar="N", help="for each task (spark.task.cpus)")
@@ -102,10 +112,14 @@ def run_shards(spark: SparkContext, task: Task, shards: Sequence[int], folder: P
 
 
 def compare(
-    spark: SparkContext, options: argparse.Namespace, for_plan: list[str], folder: Path, tell: Callable[[str], None]
+    spark: SparkContext,
+    options: argparse.Namespace,
+    for_plan: list[str],
+    folder: Path,
+    tell: Callable[[str], None],
 ) -> int:
-    def step(*words: object) -> int:
-        command = [options.rowdiff, "shard", *map(str, words), *passed_on(options, "summary", "quiet")]
+    def step(name: str, *words: object) -> int:
+        command = [options.rowdiff, "shard", name, *passed_on(options, "summary", "quiet"), *map(str, words)]
         done = subprocess.run(command, stderr=subprocess.PIPE, preexec_fn=end_with_parent)
         tell(done.stderr.decode(errors="replace"))
         return done.returncode if done.returncode in (0, 1) else TROUBLE
@@ -115,8 +129,10 @@ def compare(
         for stale in [plan, *folder.glob("[0-9]*.rpart")]:
             stale.unlink(missing_ok=True)
         count = options.shards or SHARDS_PER_CORE * spark.defaultParallelism
-        if step("plan", *for_plan, f"--shards={count}", f"--output={plan}") != 0:
+        if step("plan", f"--shards={count}", f"--output={plan}", *for_plan) != 0:
             return TROUBLE
+    elif not plan.exists():
+        return step("combine", plan)  # which says so, in the summary too
     parts = [part_in(folder, shard) for shard in range(json.loads(plan.read_bytes())["shards"])]
     missing = [shard for shard, part in enumerate(parts) if not part.exists()]
     threads = options.threads or spark.getConf().get("spark.task.cpus", "1")
@@ -126,7 +142,9 @@ def compare(
         if missing:
             run_shards(spark, Task(options.rowdiff, plan.read_bytes(), resources, shared), missing, folder)
     except Exception as failure:  # Spark has given up; combining says which shards are missing
-        reasons = [line for line in str(failure).splitlines() if line.startswith(("RuntimeError: ", "  hint: "))]
+        reasons = [
+            line for line in str(failure).splitlines() if line.startswith(("RuntimeError: ", "  hint: "))
+        ]
         tell("\n".join(dict.fromkeys(reasons) if reasons else [str(failure)]) + "\n")
     present = [part for part in parts if part.exists()]
     status = step("combine", plan, *present, *passed_on(options, "output", "format"))

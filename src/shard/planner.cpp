@@ -171,7 +171,7 @@ class Planner {
                                       open.source->traits().name),
                           "save it with `rowdiff dump`, and give the dump"));
     }
-    if (open.form == SourceForm::database && db::parse_address(source, std::nullopt).password) {
+    if (open.form == SourceForm::database && !db::parse_address(source, std::nullopt).secrets.empty()) {
       observer_.notice(fmt::format(
           "side {0}: the plan leaves out the password; give it to each shard in ROWDIFF_PASSWORD_{0}",
           "AB"[index_of(side)]));

@@ -43,7 +43,9 @@ if [[ $2 == run ]]; then
   if [[ $4 == 3 ]] && mkdir {folder}/killed 2>/dev/null; then
     {psql} -c 'insert into sparky.gate values (true)'
     (
-      until {psql} -c "select from pg_stat_activity where wait_event = 'PgSleep'" --csv | grep -q ''; do sleep 0.1; done
+      until {psql} -c "select pid from pg_stat_activity where wait_event = 'PgSleep'" | grep -q .; do
+        sleep 0.2
+      done
       {psql} -c 'delete from sparky.gate'
       kill -KILL $PPID $$
     ) </dev/null >/dev/null 2>&1 &
@@ -69,7 +71,9 @@ class SparkTest(unittest.TestCase):
         self.environment = os.environ | {"ROWDIFF_PASSWORD": PASSWORD, "TMPDIR": str(self.folder)}
 
     def run_here(self, *command):
-        return subprocess.run(command, cwd=self.folder, env=self.environment, capture_output=True, text=True, timeout=300)
+        return subprocess.run(
+            command, cwd=self.folder, env=self.environment, capture_output=True, text=True, timeout=300
+        )
 
     def submit(self, master, *arguments):
         (self.folder / "events").mkdir(exist_ok=True)
@@ -103,11 +107,15 @@ class SparkTest(unittest.TestCase):
 
     def test_a_killed_task_is_retried_and_no_password_is_left(self):
         psql(TABLES)
-        self.addCleanup(psql, "select pg_terminate_backend(pid) from pg_stat_activity where usename = 'sparky'")
+        self.addCleanup(
+            psql, "select pg_terminate_backend(pid) from pg_stat_activity where usename = 'sparky'"
+        )
         killer = self.folder / "rowdiff"
         killer.write_text(
             KILLER.format(
-                folder=shlex.quote(str(self.folder)), psql=f"psql -Xqt {ADMINISTRATOR}", program=shlex.quote(str(PROGRAM))
+                folder=shlex.quote(str(self.folder)),
+                psql=f"psql -Xqt {ADMINISTRATOR}",
+                program=shlex.quote(str(PROGRAM)),
             )
         )
         killer.chmod(0o755)
@@ -121,8 +129,12 @@ class SparkTest(unittest.TestCase):
 
         self.assertEqual((sharded.returncode, sharded.stdout), (1, whole.stdout), sharded.stderr[-3000:])
         self.assertEqual(whole.stdout.count("\n"), 1 + 8 + 6)
-        self.assertEqual(without_costs(self.folder / "sharded.json"), without_costs(self.folder / "whole.json"))
-        shards, executors = zip(*(line.split(" ", 1) for line in (self.folder / "tasks").read_text().splitlines()))
+        self.assertEqual(
+            without_costs(self.folder / "sharded.json"), without_costs(self.folder / "whole.json")
+        )
+        shards, executors = zip(
+            *(line.split(" ", 1) for line in (self.folder / "tasks").read_text().splitlines())
+        )
         self.assertEqual(sorted(shards), ["0", "1", "2", "3", "3"])
         self.assertEqual(len(set(executors)), 2)
         self.assertIn("Lost task 3.0", sharded.stderr)
@@ -138,14 +150,16 @@ class SparkTest(unittest.TestCase):
         (self.folder / "b.csv").write_text("id,v\n" + "".join(f"{n},{n + (n == 7)}\n" for n in range(100)))
         failing = self.folder / "rowdiff"
         failing.write_text(
-            f'#!/bin/bash\n[[ $2 == run ]] && echo $4 >>{self.folder}/tasks\n'
-            f'[[ $2 == run && $4 == 2 && ! -e {self.folder}/mended ]] && echo no luck >&2 && exit 2\n'
+            f"#!/bin/bash\n[[ $2 == run ]] && echo $4 >>{self.folder}/tasks\n"
+            f"[[ $2 == run && $4 == 2 && ! -e {self.folder}/mended ]] && echo no luck >&2 && exit 2\n"
             f'exec {PROGRAM} "$@"\n'
         )
         failing.chmod(0o755)
         outputs = ["--rowdiff", failing, "-o", "out.csv", "--summary", "s.json"]
 
-        failed = self.submit("local[1,2]", "a.csv", "b.csv", "-k", "id", "--shards=3", "--parts=parts", *outputs)
+        failed = self.submit(
+            "local[1,2]", "a.csv", "b.csv", "-k", "id", "--shards=3", "--parts=parts", *outputs
+        )
         self.assertEqual(failed.returncode, 2, failed.stderr[-3000:])
         self.assertIn("no luck", failed.stderr)
         self.assertIn("--resume", failed.stderr)
@@ -155,7 +169,9 @@ class SparkTest(unittest.TestCase):
         (self.folder / "mended").touch()
         resumed = self.submit("local[1,2]", "--resume=parts", *outputs)
         self.assertEqual(resumed.returncode, 1, resumed.stderr[-3000:])
-        self.assertEqual((self.folder / "out.csv").read_text(), "diff,diff_columns,id,v_a,v_b\nchanged,v,7,7,8\n")
+        self.assertEqual(
+            (self.folder / "out.csv").read_text(), "diff,diff_columns,id,v_a,v_b\nchanged,v,7,7,8\n"
+        )
         self.assertEqual((self.folder / "tasks").read_text().split(), ["0", "1", "2", "2", "2"])
 
 

@@ -98,9 +98,10 @@ std::map<std::string, std::string> passwords_of(const std::string& a, const std:
   std::map<std::string, std::string> variables;
   for (const auto& [name, source] :
        {std::pair("ROWDIFF_PASSWORD_A", a), std::pair("ROWDIFF_PASSWORD_B", b)}) {
-    if (const auto password =
-            names_database(source) ? db::parse_address(source, {}).password : std::nullopt) {
-      variables[name] = *password;
+    if (names_database(source)) {
+      for (const std::string& secret : db::parse_address(source, {}).secrets) {
+        variables[name] = secret;
+      }
     }
   }
   return variables;

@@ -22,7 +22,7 @@ from .targets import (
 )
 
 FULL_ROWS = 10_000_000
-SKEWED = {"shape": "skewed", **contests.SORTED}
+SKEWED = {"shape": "skewed", "order": "sorted"}
 
 
 @dataclass(frozen=True)
