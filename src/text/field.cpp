@@ -4,6 +4,7 @@
 
 #include "base/find.h"
 #include "row/batch.h"
+#include "text/places.h"
 
 namespace rowdiff {
 namespace {
@@ -25,10 +26,11 @@ Field parse_escaped(const char* start, const char* end, const TextDialect& diale
 
 Field parse_quoted(const char* start, const char* end, const TextDialect& dialect) {
   FieldForm form = FieldForm::quoted;
-  const char* at = start + 1;
-  while ((at = find_any(at, end, '"')) + 1 < end && at[1] == '"') {
+  Places<64> quotes(start + 1, end, '"', '"');
+  const char* at = nullptr;
+  while ((at = quotes.next()) + 1 < end && at[1] == '"') {
     form = FieldForm::encoded;
-    at += 2;
+    quotes.next();
   }
   if (at == end) {
     return {.raw = {start, end}, .form = FieldForm::unclosed};
@@ -75,12 +77,18 @@ char* decode_field(const Field& field, const TextDialect& dialect, char* to) {
   const char* const end = field.raw.data() + field.raw.size() - quote;
   if (field.form == FieldForm::encoded) {
     const char mark = dialect.escaped ? '\\' : '"';
-    for (const char* found = nullptr; (found = find_any(at, end, mark)) + 1 < end; at = found + 2) {
-      to = std::copy(at, found, to);
-      *to++ = unescaped(found[1]);
+    Places<64> marks(at, end, mark, mark);
+    for (const char* found = nullptr; (found = marks.next()) + 1 < end; at = found + 2) {
+      to = copy_padded(to, at, static_cast<std::size_t>(found - at));
+      if (found[1] == mark) {
+        *to++ = mark;
+        marks.next();
+      } else {
+        *to++ = unescaped(found[1]);
+      }
     }
   }
-  return std::copy(at, end, to);
+  return copy_padded(to, at, static_cast<std::size_t>(end - at));
 }
 
 const char* parse_record(const char* at, const char* end, const TextDialect& dialect,

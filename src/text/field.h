@@ -42,7 +42,7 @@ inline const char* after_delimiter(const char* at, const char* end, const TextDi
 // The field that starts at `at` and ends before a delimiter, a line end or `end`. The text is padded.
 Field parse_field(const char* at, const char* end, const TextDialect& dialect);
 
-// Writes the value, which is never longer than the field, and returns its end.
+// Writes the value, which is never longer than the field, into padded room, and returns its end.
 char* decode_field(const Field& field, const TextDialect& dialect, char* to);
 
 // Collects the fields of the record at `at` and returns its line end. Returns `end` for a record that has

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/buffer.h"
 #include "base/find.h"
 #include "base/words.h"
 #include "text/field.h"
@@ -12,11 +13,10 @@ namespace {
 constexpr std::size_t kRecords = 100;
 
 void take_values(const std::vector<Field>& fields, const TextDialect& dialect, SampleRecord& record) {
-  std::string value;
+  Buffer value;
   const char* previous_end = nullptr;
   for (const Field& field : fields) {
-    value.resize(field.raw.size());
-    const char* const end = decode_field(field, dialect, value.data());
+    const char* const end = decode_field(field, dialect, value.room(field.raw.size()));
     record.values.emplace_back(without_outer_spaces({value.data(), end}));
     if (!record.values.back().empty()) {
       ++record.filled;

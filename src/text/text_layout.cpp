@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "base/find.h"
 #include "text/field.h"
+#include "text/places.h"
 
 namespace rowdiff {
 namespace {
@@ -70,31 +70,41 @@ class FieldDecoder {
   bool wholly_quoted_ = false;
 };
 
-}  // namespace
-
 // A mapped file may have changed since it was scanned, so nothing here relies on the number of fields.
-void TextLayout::split(std::span<const Row> rows, std::size_t columns, Cell* cells, Buffer& scratch) const {
-  FieldDecoder decoder(dialect_, rows, scratch);
-  const char delimiter = dialect_.delimiter;
-  const bool ordinary = !dialect_.escaped && dialect_.null.empty();
+template <unsigned Width>
+void split_rows(const TextDialect& dialect, std::span<const Row> rows, std::size_t columns, Cell* cells,
+                Buffer& scratch) {
+  FieldDecoder decoder(dialect, rows, scratch);
+  const char delimiter = dialect.delimiter;
+  const char mark = dialect.escaped ? '\\' : '"';
+  const std::string_view null = dialect.null;
   for (const Row& row : rows) {
     const char* at = row.payload_data;
     const char* const end = at + row.payload_size;
+    Places<Width> stops(at, end, delimiter, mark);
     for (std::size_t column = 0; column < columns; ++column) {
-      if (ordinary && *at != '"') [[likely]] {
-        const char* const next = find_any(at, end, delimiter);
-        *cells++ = Cell::of({at, next}, next == at ? Tag::null : Tag::plain);
-        at = next;
+      const char* next = stops.next();
+      const bool bare = *next != mark;
+      if (bare) [[likely]] {
+        const std::string_view text(at, next);
+        *cells++ = text == null ? Cell{.data = at} : Cell::of(text);
       } else {
-        const Field field = parse_field(at, end, dialect_);
+        const Field field = parse_field(at, end, dialect);
         *cells++ = decoder.cell(field, row);
-        at += field.raw.size();
+        next = at + field.raw.size();
       }
-      if (at != end) {
-        at = after_delimiter(at, end, dialect_);
+      at = next == end ? end : after_delimiter(next, end, dialect);
+      if (!bare) {
+        stops.start_at(at);
       }
     }
   }
+}
+
+}  // namespace
+
+void TextLayout::split(std::span<const Row> rows, std::size_t columns, Cell* cells, Buffer& scratch) const {
+  (columns <= 2 ? split_rows<16> : split_rows<64>)(dialect_, rows, columns, cells, scratch);
 }
 
 std::string TextLayout::signature() const {

@@ -7,7 +7,9 @@
 #include "pipeline/helpers.h"
 #include "support/process.h"
 #include "support/scratch_folder.h"
+#include "text/field.h"
 #include "text/scanner.h"
+#include "text/text_layout.h"
 #include "text/text_source.h"
 #include "text/vector_scan.h"
 
@@ -104,6 +106,51 @@ TEST_CASE("each instruction set scans as the portable scanner does") {
     CHECK(taken_by_vectors > 1500);
   }
   hwy::SetSupportedTargetsForTest(0);
+}
+
+// A byte at a time.
+Value value_of(const Field& field, const TextDialect& dialect) {
+  const bool quoted = field.has_quotes(dialect);
+  if (!quoted && field.raw == dialect.null) {
+    return std::nullopt;
+  }
+  const std::string_view text = quoted ? field.raw.substr(1, field.raw.size() - 2) : field.raw;
+  std::string value;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    i += (quoted && text[i] == '"') || (dialect.escaped && text[i] == '\\') ? 1 : 0;
+    value += text[i];
+  }
+  return value;
+}
+
+TEST_CASE("any number of a record's first cells are its fields, whatever byte follows it") {
+  std::size_t checked = 0;
+  for (std::uint64_t seed = 0; seed < 600; ++seed) {
+    Dice dice(seed);
+    TextDialect dialect{.escaped = dice.one_in(3), .null = dice.one_in(2) ? "" : "xy"};
+    dialect.space_after_delimiter = !dialect.escaped && dice.one_in(3);
+    dialect.columns = 1 + dice.below(9);
+    Buffer text;
+    text.append(random_records(dice, dialect));
+    *text.room(1) = '\0';
+    std::vector<Row> rows;
+    Scanner(dialect, false).scan(text.view(), rows);
+    for (const Row& row : rows) {
+      INFO("seed ", seed, ": ", row.payload());
+      Buffer record;
+      record.append(row.payload());
+      std::fill_n(record.room(1), Buffer::kPadding, dice.pick<char>({'"', '\\', ',', ' '}));
+      std::vector<Field> fields;
+      parse_record(record.data(), record.end(), dialect, fields);
+      std::vector<Cell> cells(1 + dice.below(fields.size()));
+      Buffer scratch;
+      TextLayout(dialect).split(std::array{Row::of(record.view())}, cells.size(), cells.data(), scratch);
+      for (std::size_t i = 0; i < cells.size(); ++i, ++checked) {
+        REQUIRE((cells[i].null() ? Value() : Value(cells[i].text())) == value_of(fields[i], dialect));
+      }
+    }
+  }
+  CHECK(checked > 10'000);
 }
 
 TEST_CASE("rows and the line of a fault do not depend on where blocks are cut") {
