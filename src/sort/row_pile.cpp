@@ -1,6 +1,14 @@
 #include "sort/row_pile.h"
 
+#include "base/machine.h"
+
 namespace rowdiff {
+namespace {
+
+// Each thread has a heap of its own, where what a large pile has freed would be of no use to the others.
+constexpr std::uint64_t kBytesWorthReleasing = std::uint64_t{2} << 20;
+
+}  // namespace
 
 void RowPile::add(std::string_view key, std::string_view payload) {
   batch_.payloads.room(key.size() + payload.size());
@@ -15,6 +23,7 @@ void RowPile::add(std::string_view key, std::string_view payload) {
     point_rows_at_bytes();
     builder_->add(batch_);
     batch_.clear();
+    sorted_bytes_ += limits_.batch_bytes;
   }
 }
 
@@ -28,6 +37,9 @@ const Row* RowPile::next() {
       stream_.reset();
       sorted_.reset();
       position_.reset();
+      if (std::exchange(sorted_bytes_, 0) >= kBytesWorthReleasing) {
+        release_free_memory();
+      }
       return nullptr;
     }
     position_ = 0;

@@ -31,6 +31,7 @@ class RowPile {
   std::optional<std::size_t> position_;  // in `batch_`, while reading
   std::optional<RunBuilder> builder_;
   std::optional<SortedRows> sorted_;
+  std::uint64_t sorted_bytes_ = 0;
   std::unique_ptr<RowStream> stream_;
 };
 
