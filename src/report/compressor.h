@@ -17,6 +17,6 @@ class Compressor : public ByteSink {
 };
 
 // Null for `none`.
-std::unique_ptr<Compressor> make_compressor(Compression compression, ByteSink& sink);
+std::unique_ptr<Compressor> make_compressor(Compression compression, ByteSink& sink, unsigned threads);
 
 }  // namespace rowdiff

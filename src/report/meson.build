@@ -1,4 +1,4 @@
-libraries += dependency('boost', modules: ['iostreams'])
+libraries += [dependency('libisal'), dependency('libzstd')]
 sources += files(
   'columns.cpp',
   'compressor.cpp',

@@ -27,7 +27,7 @@ Output open_output(const OutputTarget& target, const Columns& columns, const Rep
   Output output;
   output.destination = standard ? open_standard_output(settings.at_once, settings.temp_dir)
                                 : open_destination(target.path, settings.temp_dir);
-  output.compressor = make_compressor(target.compression, *output.destination);
+  output.compressor = make_compressor(target.compression, *output.destination, settings.threads);
   WriterSetup setup{
       .columns = columns,
       .sink = output.compressor ? static_cast<ByteSink&>(*output.compressor) : *output.destination,

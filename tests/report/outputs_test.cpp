@@ -95,12 +95,16 @@ TEST_CASE("the limit counts only the kinds that are written") {
 
 TEST_CASE("extensions choose the format and compression in any letter case") {
   for (const std::size_t keys : {0, 50'000}) {
-    const Feed feed = mixed(keys);
+    Feed feed = mixed(keys);
     const std::string plain = feed.output("x.jsonl");
     for (const auto& [name, program] : {std::pair{"x.JSONL.Gz", "gzip"}, std::pair{"x.jsonl.zst", "zstd"}}) {
-      const Outcome unpacked = run({.arguments = {program, "-dc"}, .input = feed.output(name)});
+      const std::string packed = feed.output(name);
+      const Outcome unpacked = run({.arguments = {program, "-dc"}, .input = packed});
       CHECK(unpacked.status == 0);
       CHECK((unpacked.out == plain));
+      feed.settings.threads += 2;
+      feed.keys_per_slice += 77;
+      CHECK((feed.output(name) == packed));
     }
   }
 }
