@@ -25,6 +25,28 @@ bool copy_if_bare(char* to, const Cell& cell, std::size_t width) {
          copy_if_ascii(to, cell.text());
 }
 
+// The next most usual: of short text that stands as it is, in any script. Nothing for other cells.
+std::optional<std::size_t> bare_width(const Cell& cell, std::size_t most) {
+  std::string_view text = cell.text();
+  if (cell.size > most || cell.tag == Tag::blob || has_misleading_edges(text)) {
+    return std::nullopt;
+  }
+  std::size_t width = 0;
+  while (!text.empty()) {
+    const Glyph glyph = first_glyph(text);
+    if (!glyph.visible) {
+      return std::nullopt;
+    }
+    width += glyph.width;
+    text.remove_prefix(glyph.size);
+  }
+  return width;
+}
+
+Shown put_bare(char* to, const Cell& cell, std::size_t width) {
+  return {.end = copy_padded(to, cell.data, cell.size), .width = width};
+}
+
 // Returns false, where it is not in quotes, on a glyph that needs them.
 bool put_run(Shown& shown, std::string_view text, bool quoted) {
   if (!quoted && copy_if_ascii(shown.end, text)) {
@@ -80,6 +102,9 @@ Shown put_shown(char* to, const Cell& cell, std::size_t width) {
   if (cell.null()) {
     return put_null(to);
   }
+  if (const auto bare = bare_width(cell, width)) {
+    return put_bare(to, cell, *bare);
+  }
   return put_excerpt(to, excerpt(spelled(cell, hex[0]), width), needs_quotes(cell), false);
 }
 
@@ -91,6 +116,15 @@ Shown ShownPair::put(char* to, Side side) {
   }
   if (cell.null()) {
     return put_null(to);
+  }
+  if (!colour_ && !bare_widths_) {
+    bare_widths_ = {cells_[0].null() ? 0 : bare_width(cells_[0], width_),
+                    cells_[1].null() ? 0 : bare_width(cells_[1], width_)};
+  }
+  if (bare_widths_ && bare_widths_->at(1 - index)) {
+    if (const auto bare = bare_widths_->at(index)) {
+      return put_bare(to, cell, *bare);
+    }
   }
   if (!excerpts_) {
     excerpts_ = contrast(spelled(cells_[0], hex[0]), spelled(cells_[1], hex[1]), width_);

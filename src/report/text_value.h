@@ -33,7 +33,9 @@ class ShownPair {
   std::array<Cell, 2> cells_;
   std::size_t width_;
   bool colour_;
-  std::optional<std::array<Excerpt, 2>> excerpts_;  // made when they are first needed
+  // These are made when they are first needed.
+  std::optional<std::array<std::optional<std::size_t>, 2>> bare_widths_;
+  std::optional<std::array<Excerpt, 2>> excerpts_;
 };
 
 }  // namespace rowdiff
