@@ -129,14 +129,13 @@ class Answerer {
   std::string rows() const {
     constexpr std::uint64_t kMostRows = 200;
     const PageRequest request{
-        .kind = text("kind"),
-        .column = text("column").empty() ? std::nullopt : std::optional(number("column")),
-        .search = text("search"),
+        .filter = {.kind = text("kind"),
+                   .column = text("column").empty() ? std::nullopt : std::optional(number("column")),
+                   .search = text("search")},
         .first = number("first"),
         .size = std::min(number("size"), kMostRows),
         .count = text("count") == "true"};
-    const DifferencePage page = read_page(runs_.file(number("check"), "csv"),
-                                          check_result().summary.value_or(Summary()), request, stop_);
+    const DifferencePage page = runs_.pages(number("run"), number("check"))->read(request, stop_);
     return JsonObject().text("markup", page.rows.markup).count("matches", page.matches).json();
   }
 

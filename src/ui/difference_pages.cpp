@@ -1,14 +1,17 @@
 #include "ui/difference_pages.h"
 
 #include <algorithm>
+#include <cstring>
 #include <unordered_map>
 
 #include "base/words.h"
+#include "db/sql_text.h"
 #include "report/csv_field.h"
 #include "report/html/rows_section.h"
 #include "row/pairing.h"
 #include "rowdiff/error.h"
-#include "text/text_source.h"
+#include "text/record_stream.h"
+#include "text/text_layout.h"
 
 namespace rowdiff::ui {
 namespace {
@@ -32,14 +35,36 @@ Pairing pairing_of_lines(const Summary& summary) {
   return pairing;
 }
 
+// Looks for one text in others, whatever the case of their ASCII letters.
+class Search {
+ public:
+  explicit Search(std::string_view wanted) : wanted_(ascii_lower(wanted)) {}
+
+  // The text is padded.
+  bool is_in(std::string_view text) {
+    char* const lower = lower_.room(text.size());
+    for (std::size_t at = 0; at < text.size(); at += sizeof(ByteVector)) {
+      const auto bytes = load<ByteVector>(text.data() + at);
+      store<ByteVector>(lower + at, bytes | ((bytes >= 'A') & (bytes <= 'Z') & ('a' - 'A')));
+    }
+    return ::memmem(lower, text.size(), wanted_.data(), wanted_.size()) != nullptr;
+  }
+
+ private:
+  std::string wanted_;
+  Buffer lower_;
+};
+
 // Turns the lines back into differences.
 class LineReader {
  public:
-  LineReader(const Source& csv, const Columns& columns)
-      : csv_(csv), cells_(kFirstValueField + (2 * columns.size()) - columns.key_size()) {
-    if (cells_.size() != csv.schema().columns.size()) {
-      throw Error("the differences cannot be listed here", "download them as CSV");
-    }
+  LineReader(const TextDialect& dialect, const Columns& columns, const PageFilter& filter)
+      : layout_(dialect),
+        filter_(filter),
+        key_size_(columns.key_size()),
+        in_cell_(filter.search),
+        in_line_(db::replaced(filter.search, "\"", "\"\"")),
+        cells_(dialect.columns) {
     for (std::size_t i = columns.key_size(); i < columns.size(); ++i) {
       places_.emplace(columns.names()[i], i);
       longest_name_ = std::max(longest_name_, columns.names()[i].size());
@@ -48,31 +73,50 @@ class LineReader {
 
   // Valid until the next call.
   Difference read(const Row& line) {
-    csv_.layout().split({&line, 1}, cells_.size(), cells_.data(), scratch_);
-    for (Cell& cell : cells_) {
-      cell = cell.null() ? cell : Cell::of(CsvFields::unguarded(cell.text()));
-    }
+    split(line, cells_.size());
     if (cells_[kKindField].text() == name_of(DiffKind::only_a)) {
       return {.kind = DiffKind::only_a, .a = cells_.data()};
     }
     if (cells_[kKindField].text() == name_of(DiffKind::only_b)) {
       return {.kind = DiffKind::only_b, .b = cells_.data()};
     }
-    read_changes(cells_[kChangesField].text());
-    return {.a = cells_.data(), .b = cells_.data(), .changed = changed_};
+    return {.a = cells_.data(), .b = cells_.data(), .changed = changes()};
   }
 
-  // Of the line that was read last. `lower` is in lower case.
-  bool holds(std::string_view lower) const {
-    const auto folded = [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; };
-    return std::ranges::any_of(std::span(cells_).subspan(kFirstValueField), [&](const Cell& cell) {
-      return !std::ranges::search(cell.text(), lower, {}, folded).empty();
-    });
+  // It splits no more of the line than it has to.
+  bool matches(const Row& line) {
+    return line.payload().starts_with(filter_.kind) && (!filter_.column || changes_column(line)) &&
+           (filter_.search.empty() || (in_line_.is_in(line.payload()) && has_search_in_value(line)));
   }
 
  private:
-  // A name may hold the bar that joins them, so the longest that fits is taken.
-  void read_changes(std::string_view names) {
+  void split(const Row& line, std::size_t fields) {
+    layout_.split({&line, 1}, fields, cells_.data(), scratch_);
+    for (Cell& cell : std::span(cells_).first(fields)) {
+      cell = cell.null() ? cell : Cell::of(CsvFields::unguarded(cell.text()));
+    }
+  }
+
+  bool changes_column(const Row& line) {
+    split(line, kFirstValueField);
+    return cells_[kKindField].text() == name_of(DiffKind::changed) &&
+           std::ranges::count(changes(), key_size_ + *filter_.column) > 0;
+  }
+
+  bool has_search_in_value(const Row& line) {
+    split(line, cells_.size());
+    return std::ranges::any_of(std::span(cells_).subspan(kFirstValueField),
+                               [&](const Cell& cell) { return !cell.null() && in_cell_.is_in(cell.text()); });
+  }
+
+  // Of the line that was split last. A name may hold the bar that joins them, so the longest that fits is
+  // taken.
+  const std::vector<std::uint32_t>& changes() {
+    const std::string_view names = cells_[kChangesField].text();
+    if (!changed_.empty() && names == changed_names_) {
+      return changed_;
+    }
+    changed_names_ = names;
     changed_.clear();
     for (std::size_t start = 0; start <= names.size();) {
       const std::string_view rest = names.substr(start);
@@ -86,53 +130,77 @@ class LineReader {
       changed_.push_back(places_.at(rest.substr(0, size)));
       start += size + 1;
     }
+    return changed_;
   }
 
-  const Source& csv_;
+  TextLayout layout_;
+  const PageFilter& filter_;
+  std::size_t key_size_;
+  Search in_cell_;
+  Search in_line_;
   std::unordered_map<std::string_view, std::uint32_t> places_;
   std::size_t longest_name_ = 0;
   std::vector<Cell> cells_;
   Buffer scratch_;
+  std::string changed_names_;
   std::vector<std::uint32_t> changed_;
 };
 
-bool matches(const PageRequest& request, const Summary& summary, const Difference& difference) {
-  return (request.kind.empty() || request.kind == name_of(difference.kind)) &&
-         (!request.column ||
-          std::ranges::count(difference.changed, summary.key.size() + *request.column) > 0);
-}
-
 }  // namespace
 
-DifferencePage read_page(const std::string& csv, const Summary& summary, const PageRequest& request,
-                         const std::stop_token& stop) {
+DifferencePages::DifferencePages(const std::string& csv, const Summary& summary)
+    : csv_(csv),
+      columns_(pairing_of_lines(summary)),
+      dialect_{.columns = kFirstValueField + (2 * columns_.size()) - columns_.key_size()} {}
+
+DifferencePage DifferencePages::read(const PageRequest& request, const std::stop_token& stop) {
   constexpr RowLimits kLimits{.bytes = 64'000, .value_width = 200};
-  Observer deaf;
-  const auto source = open_text(std::make_unique<Input>(csv), {.delimiter = ',', .skip = 0}, {}, deaf, stop);
-  const Columns columns(pairing_of_lines(summary));
-  LineReader reader(*source, columns);
-  const std::string search = ascii_lower(request.search);
-  const bool filtered = !request.kind.empty() || request.column || !search.empty();
-  const auto is_wanted = [&](const Row& line) {
-    return matches(request, summary, reader.read(line)) && (search.empty() || reader.holds(search));
-  };
+  constexpr std::size_t kBlockBytes = std::size_t{1} << 18;
   const std::uint64_t end = request.first + request.size;
+  Bookmark here = last_before(request);
+  LineReader reader(dialect_, columns_, request.filter);
+  RecordStream lines(read_blocks_at_once(csv_, {}, here.offset, kBlockBytes), Scanner(dialect_, false),
+                     {.name = csv_.name(), .on_end = [](std::uint64_t /*bare_rows*/) {}});
+  const auto refill = [&](Batch& batch) {
+    try {
+      return lines.read(batch, stop);
+    } catch (const Error&) {
+      throw Error("the differences cannot be listed here", "download them as CSV");
+    }
+  };
 
   DifferencePage page;
-  const auto lines = source->read({.wanted = std::vector<bool>(source->schema().columns.size(), true)});
-  std::uint64_t number = 0;
-  for (Batch batch; (request.count || page.matches < end) && lines->read(batch, stop);) {
+  for (Batch batch; (request.count || here.matches < end) && refill(batch);) {
     for (const Row& line : batch.rows) {
-      if (!filtered || is_wanted(line)) {
-        if (page.matches >= request.first && page.matches < end) {
-          page.rows += render_row(columns, reader.read(line), number, kLimits).html;
+      if (here.lines > 0 && reader.matches(line)) {
+        if (here.matches >= request.first && here.matches < end) {
+          page.rows += render_row(columns_, reader.read(line), here.lines - 1, kLimits).html;
         }
-        ++page.matches;
+        ++here.matches;
       }
-      ++number;
+      ++here.lines;
+      here.offset += line.payload_size + 1;
     }
+    remember(request.filter, here);
   }
+  page.matches = request.count ? here.matches : std::min(here.matches, end);
   return page;
+}
+
+DifferencePages::Bookmark DifferencePages::last_before(const PageRequest& request) {
+  const std::lock_guard lock(mutex_);
+  if (request.filter != filter_) {
+    filter_ = request.filter;
+    bookmarks_.resize(1);
+  }
+  return *std::prev(std::ranges::upper_bound(bookmarks_, request.first, {}, &Bookmark::matches));
+}
+
+void DifferencePages::remember(const PageFilter& filter, const Bookmark& bookmark) {
+  const std::lock_guard lock(mutex_);
+  if (filter == filter_ && bookmark.offset > bookmarks_.back().offset) {
+    bookmarks_.push_back(bookmark);
+  }
 }
 
 }  // namespace rowdiff::ui

@@ -6,6 +6,7 @@
 #include "job/run_check.h"
 #include "report/findings.h"
 #include "rowdiff/compare.h"
+#include "ui/difference_pages.h"
 #include "ui/json.h"
 
 namespace rowdiff::ui {
@@ -44,6 +45,7 @@ void Runs::compare_again(std::uint64_t run, std::size_t check, NamedOptions chan
     std::filesystem::remove(file(check, "sql"));
     const std::lock_guard lock(mutex_);
     results_.checks.at(check) = std::move(fresh);
+    task_.pages.reset();
   });
 }
 
@@ -92,6 +94,20 @@ JobResult Runs::results(std::uint64_t run) {
 
 CheckResult Runs::result(std::uint64_t run, std::size_t check) {
   const std::lock_guard lock(mutex_);
+  return require(run, check);
+}
+
+std::shared_ptr<DifferencePages> Runs::pages(std::uint64_t run, std::size_t check) {
+  const std::lock_guard lock(mutex_);
+  const CheckResult& result = require(run, check);
+  if (!task_.pages || task_.paged_check != check) {
+    task_.pages = std::make_shared<DifferencePages>(file(check, "csv"), result.summary.value_or(Summary()));
+    task_.paged_check = check;
+  }
+  return task_.pages;
+}
+
+const CheckResult& Runs::require(std::uint64_t run, std::size_t check) const {
   require(run);
   if (check >= results_.checks.size()) {
     throw Error("the run has no such table");

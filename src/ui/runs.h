@@ -12,6 +12,8 @@
 
 namespace rowdiff::ui {
 
+class DifferencePages;
+
 // The latest run and its results. One task at a time works in the background, and starting one cancels the
 // one before. A task's options, and the passwords in them, go when it ends. Safe from several threads.
 class Runs : private Notices {
@@ -34,6 +36,7 @@ class Runs : private Notices {
   // Those with a `run` throw Error unless it is the latest, and is complete.
   JobResult results(std::uint64_t run);
   CheckResult result(std::uint64_t run, std::size_t check);
+  std::shared_ptr<DifferencePages> pages(std::uint64_t run, std::size_t check);
   std::string file(std::size_t check, std::string_view extension) const;
 
  private:
@@ -48,6 +51,8 @@ class Runs : private Notices {
     std::uint64_t rows = 0;
     std::optional<double> fraction;
     Stopwatch stopwatch;
+    std::shared_ptr<DifferencePages> pages;  // of the check that was looked at last
+    std::size_t paged_check = 0;
   };
 
   void progress(const Progress& progress) override;
@@ -55,6 +60,7 @@ class Runs : private Notices {
   void begin_check(const std::string& name, std::size_t done, std::size_t all);
   CheckResult compare_one(std::size_t check, NamedOptions named, const std::stop_token& stop);
   void require(std::uint64_t run) const;
+  const CheckResult& require(std::uint64_t run, std::size_t check) const;
 
   const std::filesystem::path folder_;
   std::mutex control_;  // of `worker_`; taken before `mutex_`

@@ -123,6 +123,34 @@ class ServerTest(unittest.TestCase):
             self.assertEqual(rows.count("<tbody"), differences)
             self.assertIn(rows, report)
 
+    def test_pages_of_any_filter_come_in_any_order(self) -> None:
+        rows = 30_000
+        note = '"Say ""Hi""\nto all of them"'
+        a = "id,x,y\n" + "".join(f"{i},{note if i % 3 else 'no'},{i % 2}\n" for i in range(rows))
+        b = "id,x,y\n" + "".join(f"{i},other,0\n" for i in range(rows) if i % 5)
+        result = self.compare(a, b, ("key", "id"))
+        cases: list[tuple[dict[str, object], list[int]]] = [
+            ({}, list(range(rows))),
+            ({"kind": "only_a"}, list(range(0, rows, 5))),
+            ({"column": 1}, [i for i in range(rows) if i % 5 and i % 2]),
+            ({"search": 'y "hI"'}, [i for i in range(rows) if i % 3]),
+            ({"search": "changed"}, []),
+        ]
+
+        def check(filters: dict[str, object], wanted: list[int]) -> None:
+            for first in (len(wanted) // 2, max(len(wanted) - 7, 0), 0, len(wanted) // 3):
+                page = self.ask("rows", first=first, size=10, count="true", **filters, **result)
+                found = [int(number) for number in re.findall(r'id="r(\d+)"', page["markup"])]
+                self.assertEqual((found, page["matches"]), (wanted[first:][:10], len(wanted)))
+
+        for filters, wanted in cases:
+            check(filters, wanted)
+        check(*cases[0])
+        again = request("a.csv", "it's b.csv", ("key", "id"), ("ignore", "x"), ("ignore", "y"))
+        self.assertEqual(self.ask("again", again, **result), {})
+        self.assertTrue(until(lambda: self.ask("status")["state"] == "done"))
+        check({}, list(range(rows // 5)))
+
     def test_a_remedy_and_the_command_keep_awkward_names(self) -> None:
         result = self.compare('id,"it\'s $x",n\n1,a ,1\n', 'id,"it\'s $x",n\n1,a,1\n', ("key", "id"))
         remedy = self.ask("result", **result)["columns"][0]["remedy"]
