@@ -8,6 +8,7 @@
 #include "cli/help.h"
 #include "cli/terminal.h"
 #include "compare/summary_file.h"
+#include "db/lanes/lanes.h"
 #include "report/glyph.h"
 #include "rowdiff/error.h"
 
@@ -45,6 +46,9 @@ int run(std::span<const std::string> words) {
 int main(int count, char** arguments) {
   using namespace rowdiff;
   keep_little_free_memory();
+  if constexpr (db::kHasSqliteLane) {
+    db::stop_sqlite_counting_memory();
+  }
   int status = kExitTrouble;
   try {
     status = run(std::vector<std::string>(arguments + 1, arguments + count));

@@ -21,6 +21,7 @@ struct CatalogEntry {
 struct Split {
   std::string snapshot;
   std::vector<std::string> conditions;
+  std::uint64_t expected_rows = 0;  // for the Scan of each
 };
 
 // The SQL of one engine, spoken over one connection. Its constructor sets up the session.

@@ -72,13 +72,16 @@ class RangeReader {
 // The connections take the ranges in turn, and their batches are handed out in the same turns.
 class Pass final : public RowStream {
  public:
-  Pass(const Connector& connector, Session& session, const Scan& scan, unsigned connections)
+  Pass(const Connector& connector, Session& session, Scan scan, unsigned connections)
       : messenger_(connector.messenger), relation_(scan.relation), session_(session) {
     std::vector<std::string> conditions{scan.condition};
     if (connections > 1) {
       if (const auto split = session.dialect->split(scan, kBatchesPerRange * scan.batch_bytes)) {
         join(connector, *split, std::min<std::size_t>(connections, split->conditions.size()) - 1);
-        conditions = helpers_.empty() ? conditions : split->conditions;
+        if (!helpers_.empty()) {
+          conditions = split->conditions;
+          scan.expected_rows = split->expected_rows;
+        }
       }
     }
     ranges_ = conditions.size();

@@ -60,6 +60,7 @@ struct Scan {
   std::vector<std::size_t> order;  // the columns to sort by, if any
   std::string condition;           // besides the user's filter; may be empty
   std::size_t batch_bytes = 0;
+  std::uint64_t expected_rows = 0;  // where a Split has made it small enough to be read at once
 
   // One per column.
   std::vector<Field> fields() const;

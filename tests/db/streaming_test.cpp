@@ -309,5 +309,30 @@ TEST_CASE("a large PostgreSQL table is read in ranges over connections that shar
   }
 }
 
+TEST_CASE("through ODBC a range comes as one text, unless its rows are too many or too long") {
+  const ScratchDatabase database(Engine::postgresql);
+  database.execute(R"(
+      create table t(v text, id int primary key, b bytea) with (autovacuum_enabled = false);
+      insert into t select (array[null, '', e'\001\002é'])[n % 3 + 1], 10 * n, nullif(n % 2, 0)::text::bytea
+        from generate_series(1, 200000) n;
+      analyze t;
+      delete from t where id between 1000000 and 1200000;)");
+  const Client lane({.source = database.source()});
+  const ReadRequest request{.key = {1}, .in_key_order = true, .batch_bytes = 8192, .threads = 2};
+  const auto cursors = [&] {
+    const Client client({.source = database.source(), .odbc_only = true});
+    CHECK((read_rows(*client.table(), request) == read_rows(*lane.table(), request)));
+    return occurrences(client.heard.details(), "DECLARE");
+  };
+  CHECK(cursors() == 0);
+  for (const char* const rows :
+       {"repeat('x', 90000), 1900001", "repeat('x', 20000), 1900001 + 2 * n from generate_series(1, 900) n",
+        "'x', 2000000 + 2 * n + 1 from generate_series(1, 20000) n"}) {
+    INFO(std::string(rows));
+    database.execute(fmt::format("delete from t where id % 2 = 1; insert into t select {}", rows));
+    CHECK(cursors() > 0);
+  }
+}
+
 }  // namespace
 }  // namespace rowdiff::test

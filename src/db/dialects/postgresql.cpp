@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t kLongestChar = 10'485'760;
 constexpr std::uint64_t kFewestRowsToSplit = 200'000;
 constexpr std::uint64_t kFewestRowsInRange = 5'000;
+constexpr std::uint64_t kFewestRowsToJoin = 1'500;  // with fewer, planning each range costs too much
 
 struct Type {
   std::string_view name;
@@ -196,14 +197,29 @@ class Postgresql final : public Dialect {
   }
 
   // Any failure, a cancelled statement too, spoils the transaction back to its last savepoint.
-  void start_pass() override { connection().execute("SAVEPOINT pass"); }
+  void start_pass() override {
+    connection().execute("SAVEPOINT pass");
+    ranges_fit_ = true;
+  }
   void end_pass() override {
     connection().execute("ROLLBACK TO SAVEPOINT pass");
     connection().execute("RELEASE SAVEPOINT pass");
   }
 
   std::unique_ptr<Cursor> read(const Scan& scan) override {
-    return connection().odbc() == nullptr ? Dialect::read(scan) : read_records(connection(), scan);
+    if (connection().odbc() == nullptr) {
+      return Dialect::read(scan);
+    }
+    if (scan.expected_rows > 0 && ranges_fit_) {
+      if (!std::exchange(server_is_prepared_, true)) {
+        prepare_for_joined_records(connection());
+      }
+      if (auto records = read_joined_records(connection(), scan)) {
+        return records;
+      }
+      ranges_fit_ = false;
+    }
+    return read_records(connection(), scan);
   }
 
   std::optional<Split> split(const Scan& scan, std::size_t range_bytes) override {
@@ -233,9 +249,13 @@ class Postgresql final : public Dialect {
     if (histogram.size() < 2) {
       return std::nullopt;
     }
+    const std::uint64_t row_bytes = count_in(histogram[0][1]).value_or(1);
+    const bool joins = connection().odbc() != nullptr && kJoinedBytes / row_bytes >= kFewestRowsToJoin;
     const std::uint64_t range_rows =
-        std::max(range_bytes / count_in(histogram[0][1]).value_or(1), kFewestRowsInRange);
-    Split result{.snapshot = connection().execute("SELECT pg_export_snapshot()").at(0)[0]};
+        joins ? std::max(std::min(range_bytes, kJoinedBytes) / row_bytes, kFewestRowsToJoin)
+              : std::max(range_bytes / row_bytes, kFewestRowsInRange);
+    Split result{.snapshot = connection().execute("SELECT pg_export_snapshot()").at(0)[0],
+                 .expected_rows = joins ? range_rows : 0};
     std::string from_last = "true";
     for (const std::int64_t bound : even_bounds(histogram, rows / range_rows)) {
       result.conditions.push_back(fmt::format("{} AND {} < {}", from_last, column.reference, bound));
@@ -252,6 +272,8 @@ class Postgresql final : public Dialect {
 
  private:
   std::string encoding_;
+  bool server_is_prepared_ = false;
+  bool ranges_fit_ = true;  // into one text each, so far in this pass
 };
 
 }  // namespace

@@ -18,4 +18,8 @@ std::unique_ptr<Connection> open_libpq_lane(const Address& address, const Messen
 std::unique_ptr<Connection> open_mariadb_lane(const Address& address, const Messenger& messenger);
 std::unique_ptr<Connection> open_sqlite_lane(const Address& address, const Messenger& messenger);
 
+// Unless told otherwise, SQLite counts its memory under one lock for all connections, also those of its ODBC
+// driver. For a program's start, and defined only with its lane.
+void stop_sqlite_counting_memory();
+
 }  // namespace rowdiff::db

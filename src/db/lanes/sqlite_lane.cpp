@@ -142,4 +142,6 @@ std::unique_ptr<Connection> open_sqlite_lane(const Address& address, const Messe
   return std::make_unique<SqliteLane>(address, messenger);
 }
 
+void stop_sqlite_counting_memory() { sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); }
+
 }  // namespace rowdiff::db

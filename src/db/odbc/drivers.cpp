@@ -19,21 +19,25 @@ namespace {
 constexpr Driver kStandardDriver;
 
 // Both logs would hold the password. Protocol keeps the driver from setting savepoints of its own. A size
-// above any CHAR(n) lets a column without a size be told from those.
+// above any CHAR(n) lets a column without a size be told from those. It goes over a value twice, a byte at a
+// time, if that does not fit the first part.
 constexpr Driver kPostgresql{
     .library = "psqlodbc",
     .settings =
         "CommLog=0;Debug=0;LFConversion=0;UseDeclareFetch=0;Protocol=7.4-0;MaxVarcharSize=10485761;"
         "UnknownSizes=0;Parse=0;UseServerSidePrepare=1",
-    .needs_braces = ";{}+%"};
+    .needs_braces = ";{}+%",
+    .first_part_bytes = std::size_t{640} << 10};
 constexpr Driver kMariadb{.library = "maodbc",
                           .settings = "CHARSET=utf8mb4;FORWARDONLY=1",
                           .timeout_key = "CONN_TIMEOUT",
                           .tells_origins = true,
                           .cancelling = Cancelling::connection};
 // The driver sets a journal mode on connecting; with a name that SQLite does not know, that changes nothing.
+// It fills all the room that it is given for a value.
 constexpr Driver kSqlite{.library = "sqlite3odbc",
                          .settings = "StepAPI=1;BigInt=1;NoCreat=1;NoWCHAR=1;JournalMode=unchanged",
+                         .first_part_bytes = 256,
                          .name_is_in_label = true,
                          .cancelling = Cancelling::connection};
 constexpr Driver kMicrosoft{.library = "msodbcsql"};

@@ -24,6 +24,7 @@ struct Driver {
   std::string_view timeout_key;           // where it ignores SQL_ATTR_LOGIN_TIMEOUT
   std::string_view needs_braces = ";{}";  // in a value
   std::size_t wide_character_bytes = 2;   // UTF-16 or UTF-32
+  std::size_t first_part_bytes = 4096;    // asked for of a value whose size is not known
   bool name_is_in_label = false;          // it cuts a column's name at the last dot
   bool tells_origins = false;             // others can crash when asked
   Cancelling cancelling = Cancelling::statement;

@@ -224,7 +224,7 @@ bool Statement::read(SQLUSMALLINT column, SQLSMALLINT c_type, Buffer& value, std
   const std::size_t terminator = terminator_size(c_type);
   value.clear();
   SQLLEN left = SQL_NO_TOTAL;
-  for (std::size_t room = 4096; value.size() + room <= 2 * kMaxRowBytes;) {
+  for (std::size_t room = driver().first_part_bytes; value.size() + room <= 2 * kMaxRowBytes;) {
     char* const part = value.room(room + terminator);
     std::memset(part + room - kTail, 1, kTail + terminator);
     const bool more_was_promised = left != SQL_NO_TOTAL;
