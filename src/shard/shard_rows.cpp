@@ -1,6 +1,8 @@
 #include "shard/shard_rows.h"
 
 #include <fmt/core.h>
+// A call for each short key would cost more than its hash.
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <algorithm>
@@ -25,39 +27,48 @@ void check_boundaries(const Plan& plan, const Pairing& pairing) {
   }
 }
 
-void narrow_database(SqlSource& source, const SqlRanges& ranges, const std::vector<std::string>& conditions,
-                     bool for_checksums) {
-  if (ranges.indexed() && !for_checksums) {
-    source.narrow_to_ranges(conditions);
-    return;
-  }
-  db::Relation relation = source.relation();
-  relation.add_filter(conditions.empty() ? "1 = 0" : db::joined(conditions, " OR "));
-  source.become(std::move(relation));
-}
+// The sorter counts a batch by its memory, so the few rows that a filter leaves are copied out of theirs.
+class Repacked final : public RowStream {
+ public:
+  explicit Repacked(std::unique_ptr<RowStream> rows) : rows_(std::move(rows)) {}
 
-// The sorter counts a batch by its memory, so a few rows must not keep all of it.
-void pack_tightly(Batch& batch) {
-  std::size_t payloads = 0;
-  std::size_t keys = 0;
-  for (const Row& row : batch.rows) {
-    payloads += row.payload_size;
-    keys += row.key_size;
+  bool read(Batch& batch, const std::stop_token& stop) override {
+    thread_local Batch loose;
+    batch.clear();
+    if (!rows_->read(loose, stop)) {
+      loose = {};
+      return false;
+    }
+    batch.sequence = loose.sequence;
+    batch.rows = loose.rows;
+    std::size_t bytes = 0;
+    for (const Row& row : batch.rows) {
+      bytes += row.payload_size;
+    }
+    batch.payloads.room(bytes);
+    for (Row& row : batch.rows) {
+      batch.keys.append(row.key());
+      const char* const payload = batch.payloads.end();
+      batch.payloads.append(row.payload());
+      row.payload_data = payload;
+    }
+    point_rows_at_keys(batch);
+    loose.clear();
+    return true;
   }
-  Batch tight{.sequence = batch.sequence, .rows = std::move(batch.rows)};
-  tight.payloads.room(payloads);
-  tight.keys.room(keys);
-  for (Row& row : tight.rows) {
-    const char* const payload = tight.payloads.end();
-    tight.payloads.append(row.payload());
-    tight.keys.append(row.key());
-    row.payload_data = payload;
-  }
-  point_rows_at_keys(tight);
-  batch = std::move(tight);
-}
+
+  std::optional<double> fraction_read() const override { return rows_->fraction_read(); }
+
+ private:
+  std::unique_ptr<RowStream> rows_;
+};
 
 }  // namespace
+
+ShardRows::Edge::Edge(std::string boundary_form) : form(std::move(boundary_form)) {
+  const std::string padded = form + std::string(sizeof prefix, '\0');
+  prefix = key_word(padded, 0);
+}
 
 ShardRows::ShardRows(const Plan& plan, std::size_t shard, const Pairing& pairing,
                      std::array<OpenSide, 2>& sides, bool for_checksums, const std::stop_token& stop)
@@ -65,8 +76,8 @@ ShardRows::ShardRows(const Plan& plan, std::size_t shard, const Pairing& pairing
   check_boundaries(plan, pairing);
   const Boundary* const from = shard > 0 && !plan.by_hash() ? &plan.boundaries[shard - 1] : nullptr;
   const Boundary* const to = shard < plan.boundaries.size() ? &plan.boundaries[shard] : nullptr;
-  from_ = from == nullptr ? "" : from->form(pairing);
-  to_ = to == nullptr ? std::nullopt : std::optional(to->form(pairing));
+  from_ = Edge(from == nullptr ? "" : from->form(pairing));
+  to_ = to == nullptr ? std::nullopt : std::optional(Edge(to->form(pairing)));
   for (const Side side : {Side::a, Side::b}) {
     const auto index = static_cast<std::size_t>(side);
     Source& source = *sides.at(index).source;
@@ -76,9 +87,7 @@ ShardRows::ShardRows(const Plan& plan, std::size_t shard, const Pairing& pairing
     own.name = source.traits().name;
     try {
       if (own.access == Access::sql) {
-        auto& database = dynamic_cast<SqlSource&>(source);
-        const SqlRanges ranges(database, pairing, side, stop);
-        narrow_database(database, ranges, ranges.conditions(from, to), for_checksums);
+        SqlRanges(dynamic_cast<SqlSource&>(source), pairing, side, stop).narrow(from, to, for_checksums);
       } else if (own.access == Access::blocks) {
         narrow_dump(source, pairing, side);
       }
@@ -109,10 +118,10 @@ void ShardRows::narrow_dump(Source& source, const Pairing& pairing, Side side) {
     }
     form.clear();
     append_canonical(key, side, row.data(), form);
-    if ((block.number == 0 || form.view() < from_) && (!first || block.number > first->number)) {
+    if ((block.number == 0 || form.view() < from_.form) && (!first || block.number > first->number)) {
       first = block;
     }
-    if (block.number == 0 || !to_ || form.view() < *to_) {
+    if (block.number == 0 || !to_ || form.view() < to_->form) {
       end = std::max(end, block.number + 1);
     }
   });
@@ -128,14 +137,14 @@ RowSelection ShardRows::selection() {
     own.rows = 0;
     own.kept = 0;
     own.digest = own.access == Access::blocks ? own.digest.load() : 0;
-    return filtered(std::move(rows), [this, &own](Batch& batch) { thin(own, batch); });
+    rows = filtered(std::move(rows), [this, &own](Batch& batch) { thin(own, batch); });
+    return own.access == Access::scan ? std::make_unique<Repacked>(std::move(rows)) : std::move(rows);
   };
 }
 
 void ShardRows::thin(OneSide& side, Batch& batch) const {
   std::vector<Row>& rows = batch.rows;
-  const std::size_t read = rows.size();
-  side.rows += read;
+  side.rows += rows.size();
   if (side.is_file && side.access == Access::scan) {
     std::uint64_t digest = 0;
     for (const Row& row : rows) {
@@ -144,14 +153,15 @@ void ShardRows::thin(OneSide& side, Batch& batch) const {
     side.digest += digest;
   }
   if (hashed_into_ > 0) {
-    std::erase_if(rows, [&](const Row& row) { return hash_of(row.key()) % hashed_into_ != shard_; });
+    std::erase_if(
+        rows, [&](const Row& row) { return ((hash_of(row.key()) >> 32) * hashed_into_) >> 32 != shard_; });
   } else {
     const bool dump = side.access == Access::blocks;
     const bool others_read_before = side.access == Access::scan || (dump && batch.sequence == 0);
     const bool others_read_after = side.access == Access::scan || (dump && batch.sequence + 1 == side.blocks);
     std::erase_if(rows, [&](const Row& row) {
-      const bool before = is_before(row);
-      const bool after = is_after(row);
+      const bool before = from_.follows(row);
+      const bool after = to_ && !to_->follows(row);
       if ((before && !others_read_before) || (after && !others_read_after)) {
         throw Error(
             fmt::format("{}: a key lies in this shard's range in its own order, but not as it is compared",
@@ -162,9 +172,6 @@ void ShardRows::thin(OneSide& side, Batch& batch) const {
     });
   }
   side.kept += rows.size();
-  if (2 * rows.size() < read) {
-    pack_tightly(batch);
-  }
 }
 
 SideReading ShardRows::reading_of(Side side) const {

@@ -27,6 +27,17 @@ class ShardRows {
   SideReading reading_of(Side side) const;
 
  private:
+  struct Edge {
+    explicit Edge(std::string boundary_form);
+
+    bool follows(const Row& row) const {
+      return row.key_prefix == prefix ? row.key() < form : row.key_prefix < prefix;
+    }
+
+    std::string form;
+    std::uint64_t prefix = 0;  // as in a Row
+  };
+
   struct OneSide {
     Access access = Access::scan;
     bool is_file = false;
@@ -39,13 +50,11 @@ class ShardRows {
 
   void narrow_dump(Source& source, const Pairing& pairing, Side side);
   void thin(OneSide& side, Batch& batch) const;
-  bool is_before(const Row& row) const { return row.key() < from_; }
-  bool is_after(const Row& row) const { return to_ && row.key() >= *to_; }
 
   std::size_t shard_;
   std::size_t hashed_into_;  // so many shards; zero for ranges
-  std::string from_;
-  std::optional<std::string> to_;
+  Edge from_{""};
+  std::optional<Edge> to_;
   std::array<OneSide, 2> sides_;
 };
 

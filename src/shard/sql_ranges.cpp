@@ -30,7 +30,7 @@ bool takes_conditions(SqlSource& source, const std::stop_token& stop) {
 }  // namespace
 
 SqlRanges::SqlRanges(SqlSource& source, const Pairing& pairing, Side side, const std::stop_token& stop)
-    : pairing_(pairing), side_(side) {
+    : source_(source), pairing_(pairing), side_(side), stop_(stop) {
   if (!takes_conditions(source, stop)) {
     return;
   }
@@ -91,6 +91,41 @@ std::optional<std::string> SqlRanges::literal_for(const Boundary& boundary, std:
   return columns_[place].literal.append(*own, literal) == db::Spelled::exactly
              ? std::optional(std::string(literal.view()))
              : std::nullopt;
+}
+
+void SqlRanges::narrow(const Boundary* from, const Boundary* to, bool as_filter) const {
+  const std::vector<std::string> stretches = conditions(from, to);
+  db::Relation relation = source_.relation();
+  if (as_filter || !indexed_) {
+    relation.add_filter(stretches.empty() ? "1 = 0" : db::joined(stretches, " OR "));
+  } else {
+    // The server is what all shards share, so they do the sorting that its index does not spare.
+    if (server_would_sort(stretches)) {
+      relation.keys.clear();
+    }
+    source_.narrow_to_ranges(stretches);
+  }
+  source_.become(std::move(relation));
+}
+
+// PostgreSQL does so for a range of rows that lie scattered.
+bool SqlRanges::server_would_sort(const std::vector<std::string>& conditions) const {
+  db::Scan scan{.relation = source_.relation(), .wanted = std::vector(source_.schema().columns.size(), true)};
+  for (const ColumnPair& column : pairing_.key()) {
+    scan.order.push_back(column.index(side_));
+  }
+  if (source_.session().dialect->syntax().engine != db::Engine::postgresql ||
+      db::index_in_order(scan.relation, scan.order) == nullptr) {
+    return false;
+  }
+  db::Errand errand(source_);
+  return std::ranges::any_of(conditions, [&](const std::string& condition) {
+    scan.condition = condition;
+    return std::ranges::any_of(
+        errand.ask("EXPLAIN " + scan.select().sql, stop_), [](const db::TextRow& line) {
+          return line.at(0).starts_with("Sort  (") || line[0].find("->  Sort  (") != std::string::npos;
+        });
+  });
 }
 
 std::vector<std::string> SqlRanges::conditions(const Boundary* from, const Boundary* to) const {

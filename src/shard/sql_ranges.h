@@ -22,14 +22,19 @@ class SqlRanges {
 
   // As many of the boundary's first cells as the engine has exact literals for.
   db::RangeEnd end_for(const Boundary& boundary) const;
-  // Null is an open end. Throws Error for a boundary that cannot be said whole.
-  std::vector<std::string> conditions(const Boundary* from, const Boundary* to) const;
+  // Leaves the source only the range, of which null is an open end. With `as_filter` that becomes part of its
+  // filter. Throws Error for a boundary that cannot be said whole.
+  void narrow(const Boundary* from, const Boundary* to, bool as_filter) const;
 
  private:
+  std::vector<std::string> conditions(const Boundary* from, const Boundary* to) const;
+  bool server_would_sort(const std::vector<std::string>& conditions) const;
   std::optional<std::string> literal_for(const Boundary& boundary, std::size_t place) const;
 
+  SqlSource& source_;
   const Pairing& pairing_;
   Side side_;
+  std::stop_token stop_;
   std::vector<db::RangeColumn> columns_;
   bool indexed_ = false;
 };
