@@ -12,6 +12,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/input_files.h"
 #include "base/parallel.h"
 #include "base/words.h"
 #include "rowdiff/error.h"
@@ -266,13 +267,8 @@ std::string read_file(const std::string& path) {
 }
 
 bool same_file(const std::string& one, const std::string& other) {
-  const auto examine = [](const std::string& path, struct stat& status) {
-    return (path == "-" ? ::fstat(STDIN_FILENO, &status) : ::stat(path.c_str(), &status)) == 0;
-  };
-  struct stat first{};
-  struct stat second{};
-  return examine(one, first) && examine(other, second) && S_ISREG(first.st_mode) &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+  const std::optional<FileId> id = regular_file_id(one);
+  return id && id == regular_file_id(other);
 }
 
 }  // namespace rowdiff

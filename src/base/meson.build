@@ -3,11 +3,13 @@ sources += files(
   'deadline.cpp',
   'file.cpp',
   'input.cpp',
+  'input_files.cpp',
   'machine.cpp',
   'mapping.cpp',
   'output_folder.cpp',
   'parallel.cpp',
   'shell.cpp',
   'spool.cpp',
+  'strings.cpp',
   'words.cpp',
 )

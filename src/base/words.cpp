@@ -79,6 +79,10 @@ std::string nearest(std::string_view word, std::span<const std::string> candidat
   std::string best;
   std::size_t best_distance = (word.size() / 3) + 2;
   for (const std::string& candidate : candidates) {
+    // The distance is at least this, and takes long to find for a long text.
+    if (std::max(word.size(), candidate.size()) - std::min(word.size(), candidate.size()) >= best_distance) {
+      continue;
+    }
     const std::size_t distance = edit_distance(lower, ascii_lower(candidate));
     if (distance < best_distance && distance < word.size()) {
       best = candidate;

@@ -6,6 +6,7 @@
 
 #include "base/deadline.h"
 #include "base/words.h"
+#include "compare/first_lines.h"
 #include "compare/method.h"
 #include "compare/ordered_reading.h"
 #include "compare/repair.h"
@@ -80,14 +81,7 @@ ColumnPlan plan_columns(const Options& options, const std::array<OpenSide, 2>& s
   }
   const Source& a = *sides[0].source;
   const Source& b = *sides[1].source;
-  // If the headers are rows after all, they must not pass for equal when they differ in letter case.
-  const bool maybe_rows = a.traits().header_looks_like_data && b.traits().header_looks_like_data;
-  if (maybe_rows) {
-    observer.notice(
-        "both files' first lines look like data but are read as headers; if they are data, add --no-header");
-  }
-  ColumnPlan plan =
-      pair_columns(a.schema(), b.schema(), options.columns, maybe_rows && options.columns.key.empty());
+  ColumnPlan plan = pair_columns_of(a, b, options.columns, observer);
   assign_rules(plan.pairing, options.rules, {.spelling = sides[0].options.spelling, .traits = a.traits()},
                {.spelling = sides[1].options.spelling, .traits = b.traits()});
   if (spelling_goes_unused(options.rules, sides, plan.pairing)) {

@@ -9,6 +9,7 @@
 #include "base/words.h"
 #include "report/csv_field.h"
 #include "row/hex.h"
+#include "row/name_index.h"
 #include "row/number.h"
 #include "row/side_rows.h"
 #include "row/terms.h"
@@ -46,16 +47,16 @@ class KeyTexts {
 
   // For each column of the key, its place among `names`.
   std::vector<std::size_t> places_in(std::span<const std::string> names) const {
+    const NameIndex index(names);
     std::vector<std::size_t> places;
     for (const ColumnPair& column : key_) {
-      const auto own = std::ranges::find(names, column.a.name);
-      auto found = own != names.end() ? own : find_loosely(names, column.a.name);
-      found = found != names.end() ? found : find_loosely(names, column.b.name);
-      if (found == names.end()) {
+      std::vector<std::size_t> found = index.find_name(column.a.name);
+      found = found.empty() ? index.find_name(column.b.name) : found;
+      if (found.empty()) {
         throw Error(fmt::format("it has no key column \"{}\", but {}", column.a.name, listed(names)),
                     "give the --key with which it was written");
       }
-      places.push_back(found - names.begin());
+      places.push_back(found.front());
     }
     return places;
   }
@@ -74,11 +75,6 @@ class KeyTexts {
   }
 
  private:
-  static std::span<const std::string>::iterator find_loosely(std::span<const std::string> names,
-                                                             std::string_view name) {
-    return std::ranges::find(names, loose_name(name), loose_name);
-  }
-
   static Cell restored(std::string_view text, const SideTerms& terms, Buffer& store) {
     const bool stored = terms.kind == Kind::dynamic;
     store.resize(0);

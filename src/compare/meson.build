@@ -12,6 +12,7 @@ sources += files(
   'comparison.cpp',
   'drill_down.cpp',
   'dump.cpp',
+  'first_lines.cpp',
   'method.cpp',
   'network_wait.cpp',
   'key_batches.cpp',

@@ -6,6 +6,8 @@
 #include <unordered_map>
 
 #include "base/words.h"
+#include "row/miscoding.h"
+#include "row/name_index.h"
 #include "rowdiff/error.h"
 
 namespace rowdiff {
@@ -45,14 +47,17 @@ void pair_by(std::string (*form)(std::string_view), std::span<const std::string>
 // One side's columns and what the options say of each.
 struct Choice {
   Choice(const Schema& schema, const ColumnOptions& options)
-      : names(schema.names()), ignored(names.size()), chosen(names.size(), options.columns.empty()) {
+      : names(schema.names()),
+        index(names),
+        ignored(names.size()),
+        chosen(names.size(), options.columns.empty()) {
     for (const std::string& pattern : options.ignore) {
       mark(pattern, ignored);
     }
   }
 
   bool mark(std::string_view pattern, std::vector<bool>& marks) const {
-    const std::vector<std::size_t> found = find_names(names, pattern);
+    const std::vector<std::size_t> found = index.find(pattern);
     for (const std::size_t i : found) {
       marks[i] = true;
     }
@@ -62,6 +67,7 @@ struct Choice {
   bool wanted(std::size_t i) const { return chosen[i] && !ignored[i]; }
 
   std::vector<std::string> names;
+  NameIndex index;
   std::vector<bool> ignored;
   std::vector<bool> chosen;
 };
@@ -83,31 +89,38 @@ class ColumnPairer {
     } else {
       pair_names(a_.names, b_.names, exact_names_only, partners_);
     }
+    partners_of_b_.resize(b_.names.size());
+    for (std::size_t a = 0; a < partners_.size(); ++a) {
+      if (const auto b = partners_[a]) {
+        partners_of_b_[*b] = a;
+      }
+    }
     choose();
     return assemble(options_.key.empty() ? own_key() : named_key());
   }
 
  private:
   void apply_map() {
+    std::vector<bool> taken(b_.names.size());
     for (const std::string& entry : options_.map) {
       const std::size_t equals = entry.find('=');
       if (equals == std::string::npos) {
         throw Error(fmt::format("--map: \"{}\" is not a pair of names", entry), "write NAME_IN_A=NAME_IN_B");
       }
-      const std::size_t a = only_match(a_.names, entry.substr(0, equals), "--map (side A)");
-      const std::size_t b = only_match(b_.names, entry.substr(equals + 1), "--map (side B)");
-      if (partners_[a] || std::ranges::find(partners_, b) != partners_.end()) {
+      const std::size_t a = only_match(a_, entry.substr(0, equals), "--map (side A)");
+      const std::size_t b = only_match(b_, entry.substr(equals + 1), "--map (side B)");
+      if (partners_[a] || taken[b]) {
         throw Error(fmt::format("--map: \"{}\" names a column that is already paired", entry));
       }
       partners_[a] = b;
+      taken[b] = true;
     }
   }
 
-  static std::size_t only_match(std::span<const std::string> names, std::string_view name,
-                                std::string_view option) {
-    const std::vector<std::size_t> found = find_names(names, without_outer_spaces(name));
+  static std::size_t only_match(const Choice& side, std::string_view name, std::string_view option) {
+    const std::vector<std::size_t> found = side.index.find(without_outer_spaces(name));
     if (found.size() != 1) {
-      throw_unknown_column(option, name, names);
+      throw_unknown_column(option, name, side.names);
     }
     return found.front();
   }
@@ -138,42 +151,34 @@ class ColumnPairer {
     for (std::size_t a = 0; a < partners_.size(); ++a) {
       if (const auto b = partners_[a]) {
         // A name that both sides have, for columns that are not paired with each other, means A's.
-        const bool ignored =
-            a_.ignored[a] || (b_.ignored[*b] && std::ranges::find(a_.names, b_.names[*b]) == a_.names.end());
+        const bool ignored = a_.ignored[a] || (b_.ignored[*b] && !a_.index.has_exactly(b_.names[*b]));
         a_.ignored[a] = b_.ignored[*b] = ignored;
         a_.chosen[a] = b_.chosen[*b] = a_.chosen[a] || b_.chosen[*b];
       }
     }
   }
 
-  std::optional<std::size_t> partner_in_a(std::size_t b) const {
-    const auto found = std::ranges::find(partners_, b);
-    return found == partners_.end() ? std::nullopt : std::optional<std::size_t>(found - partners_.begin());
-  }
-
-  // Keys are places in A.
+  // Keys are places in A, and may name one twice.
   std::vector<std::size_t> named_key() const {
     std::vector<std::size_t> key;
     const auto add = [&](std::optional<std::size_t> a, const std::string& name, char side,
                          const Choice& other) {
       if (!a || !partners_[*a]) {
-        throw Error(
-            fmt::format("--key: column \"{}\" is only in {}", name, side),
-            fmt::format("the other side has {}; pair it with --map, or find that side's header with --skip",
-                        listed(other.names)));
+        throw Error(fmt::format("--key: column \"{}\" is only in {}", name, side),
+                    hint_or(fmt::format(
+                        "the other side has {}; pair it with --map, or find that side's header with --skip",
+                        listed(other.names))));
       }
-      if (std::ranges::find(key, *a) == key.end()) {
-        key.push_back(*a);
-      }
+      key.push_back(*a);
     };
     for (const std::string& pattern : options_.key) {
-      const std::vector<std::size_t> in_a = find_names(a_.names, pattern);
-      const std::vector<std::size_t> in_b = in_a.empty() ? find_names(b_.names, pattern) : in_a;
+      const std::vector<std::size_t> in_a = a_.index.find(pattern);
+      const std::vector<std::size_t> in_b = in_a.empty() ? b_.index.find(pattern) : in_a;
       if (in_b.empty()) {
         throw_unknown_column("--key", pattern, a_.names);
       }
       for (const std::size_t i : in_b) {
-        in_a.empty() ? add(partner_in_a(i), b_.names[i], 'B', a_) : add(i, a_.names[i], 'A', b_);
+        in_a.empty() ? add(partners_of_b_[i], b_.names[i], 'B', a_) : add(i, a_.names[i], 'A', b_);
       }
     }
     return key;
@@ -186,7 +191,7 @@ class ColumnPairer {
     if (key.empty() || !std::ranges::all_of(key, usable)) {
       key.clear();
       for (const std::size_t b : schema_b_.key) {
-        key.push_back(partner_in_a(b).value_or(partners_.size()));
+        key.push_back(partners_of_b_[b].value_or(partners_.size()));
       }
     }
     return std::ranges::all_of(key, usable) ? key : std::vector<std::size_t>();
@@ -232,14 +237,21 @@ class ColumnPairer {
     return plan;
   }
 
+  // For names that did not pair. Their encoding is then the likelier cause.
+  std::string hint_or(const std::string& usual) const {
+    const std::string hint = encoding_hint(a_.names, b_.names);
+    return hint.empty() ? usual : hint;
+  }
+
   [[noreturn]] void throw_nothing_to_compare() const {
     if (std::ranges::any_of(partners_, [](const auto& partner) { return partner.has_value(); })) {
       throw Error("--columns and --ignore leave no column that both sides have");
     }
-    throw Error(fmt::format("the sides have no column name in common: A has {}; B has {}", listed(a_.names),
-                            listed(b_.names)),
-                "pair them with --map or --by-position; use --no-header if the first lines are data, or "
-                "--skip if they are titles");
+    throw Error(
+        fmt::format("the sides have no column name in common: A has {}; B has {}", listed(a_.names),
+                    listed(b_.names)),
+        hint_or("pair them with --map or --by-position; use --no-header if the first lines are data, or "
+                "--skip if they are titles"));
   }
 
   const Schema& schema_a_;
@@ -248,6 +260,7 @@ class ColumnPairer {
   Choice a_;
   Choice b_;
   Partners partners_;
+  Partners partners_of_b_;  // the same pairs, from B to A
 };
 
 }  // namespace

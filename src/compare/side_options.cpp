@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 
-#include "base/file.h"
+#include "base/environment.h"
+#include "base/input.h"
+#include "base/input_files.h"
 #include "db/database.h"
+#include "row/unicode.h"
 
 namespace rowdiff {
 namespace {
@@ -38,22 +40,26 @@ void inherit(Value& own, const Value& shared) {
   }
 }
 
-std::optional<std::string> environment(const char* name) {
-  const char* const value = std::getenv(name);
-  return value == nullptr ? std::nullopt : std::optional<std::string>(value);
-}
-
 }  // namespace
+
+std::string read_written_file(const std::string& path) {
+  constexpr std::size_t kMostBytes = std::size_t{16} << 20;
+  Input input(path);
+  const std::string_view text = input.peek(kMostBytes + 1, {});
+  if (text.size() > kMostBytes) {
+    throw Error(fmt::format("{}: is larger than the limit of {} MiB for jobs and SQL", input.name(),
+                            kMostBytes >> 20),
+                "check that it is the right file");
+  }
+  return std::string(text);
+}
 
 void read_if_file(std::string& sql) {
   if (!sql.starts_with('@')) {
     return;
   }
   const std::string path = sql.substr(1);
-  sql = read_file(path);
-  if (sql.starts_with("\xef\xbb\xbf")) {
-    sql.erase(0, 3);
-  }
+  sql = without_byte_order_mark(read_written_file(path));
   if (sql.find_first_not_of(" \t\r\n") == std::string::npos) {
     throw Error(fmt::format("{}: is empty", path), "it should hold SQL");
   }
@@ -101,6 +107,9 @@ void check_applicable(const Options& options, std::span<const SourceForm> forms)
   if (forms.size() == 1) {
     return;
   }
+  if (options.resources.odbc && std::ranges::count(forms, SourceForm::database) == 0) {
+    throw Error("--odbc applies to a database, and neither side is one");
+  }
   for (const FormBound& bound : kFormBound) {
     const char* const needed = bound.form == SourceForm::database ? "a database" : "a delimited file";
     if (bound.given(options.both) && std::ranges::find(forms, bound.form) == forms.end()) {
@@ -132,11 +141,7 @@ void check_not_input(const Options& options, const std::string& output) {
 }
 
 void check_not_among(const std::vector<std::string>& inputs, const std::string& output) {
-  if (output != "-" &&
-      std::ranges::any_of(inputs, [&](const std::string& input) { return same_file(input, output); })) {
-    throw Error(fmt::format("{}: is an input, and would be replaced", output),
-                "name another file for the output");
-  }
+  InputFiles(inputs).refuse_as_output(output);
 }
 
 Error on_side(Side side, const Error& error) {

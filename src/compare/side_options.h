@@ -13,6 +13,9 @@ namespace rowdiff {
 
 enum class SourceForm : std::uint8_t { text, dump, database };
 
+// A file of the kind that people write, a job or SQL. Throws Error at once for one that is far too large.
+std::string read_written_file(const std::string& path);
+
 // Replaces `@FILE` by the SQL that the file holds.
 void read_if_file(std::string& sql);
 

@@ -3,7 +3,8 @@
 #include <fmt/compile.h>
 
 #include <cmath>
-#include <vector>
+#include "base/words.h"
+#include "row/notation.h"
 
 namespace rowdiff::db {
 namespace {
@@ -64,8 +65,7 @@ void RowWriter::add_float(double value, Tag tag) {
 template <std::floating_point Float>
 void RowWriter::add_float_text(std::string_view text, Tag tag) {
   Float value = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
-  if (failure != std::errc() || end != text.end()) {
+  if (!parse_whole(text, value)) {
     throw Error(fmt::format("\"{}\" arrived in place of a floating-point number", text));
   }
   add_short([&](char* to) { return spell_float(to, value); }, tag);
@@ -105,7 +105,7 @@ void RowWriter::add(const Field& field, std::string_view value) {
 
 // Drivers and ZEROFILL columns write 0.5 as "000.5" or ".5".
 void RowWriter::add_number(std::string_view text) {
-  while (text.size() > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9') {
+  while (text.size() > 1 && text[0] == '0' && is_digit(text[1])) {
     text.remove_prefix(1);
   }
   if (text.starts_with('.') || text.starts_with("-.")) [[unlikely]] {
@@ -124,20 +124,11 @@ void RowWriter::add_bits(std::string_view digits, unsigned bits_per_digit) {
     add_integer(value);
     return;
   }
-  constexpr std::uint64_t kLimb = 1'000'000'000;
-  std::vector<std::uint64_t> limbs{0};  // the lowest first
-  for (const char digit : digits) {
-    std::uint64_t carry = digit & ((1U << bits_per_digit) - 1);
-    for (std::uint64_t& limb : limbs) {
-      carry += limb << bits_per_digit;
-      limb = carry % kLimb;
-      carry /= kLimb;
-    }
-    if (carry != 0) {
-      limbs.push_back(carry);
-    }
+  if (digits.size() * bits_per_digit > kMaxBits) {
+    throw Error(fmt::format("a bit string is longer than the limit of {} bits", grouped(kMaxBits)),
+                "cast it to text in a --query");
   }
-  add_number(fmt::format("{:09}", fmt::join(limbs.rbegin(), limbs.rend(), "")));
+  add_bytes(decimal_of_bits(digits, bits_per_digit));
 }
 
 // The SQLite dialect says what each letter stands for.

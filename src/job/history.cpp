@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "base/file.h"
 #include "base/machine.h"
 #include "job/toml_text.h"
 #include "job/toml_writing.h"
@@ -56,7 +57,7 @@ History read_history(const std::string& folder) {
     return {};
   }
   try {
-    const toml::table root = parse_toml(path);
+    const toml::table root = parse_toml(read_file(path), path);
     const Entry file{.value = &root};
     if (const Entry version = member(file, "version"); version.count() != kVersion) {
       version.fail(fmt::format("the history is of version {}, which needs a later rowdiff", version.count()));

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "base/input_files.h"
 #include "base/words.h"
 #include "compare/match_query.h"
 #include "compare/option_values.h"
@@ -76,7 +77,8 @@ NamedSource read_source(const Entry& table) {
 class JobReader {
  public:
   explicit JobReader(const std::string& path)
-      : root_(parse_toml(path)), job_{.title = std::filesystem::path(path).stem(), .files = {path}} {}
+      : root_(parse_toml(read_written_file(path), path)),
+        job_{.title = std::filesystem::path(path).stem(), .files = {path}} {}
 
   Job read() && {
     const std::vector<std::string> names{"sources", "defaults", "checks", "mail"};
@@ -191,6 +193,9 @@ class JobReader {
     if (own.levels) {
       std::erase_if(inherited, [](const Setting& one) { return one.name == "table" || one.name == "query"; });
     }
+    if (!names_database(check.options.a.source) && !names_database(check.options.b.source)) {
+      std::erase_if(inherited, [](const Setting& one) { return one.name == "odbc"; });
+    }
     apply(source_scripts, check);
     apply(overlaid(inherited, own.settings), check);
     if (own.levels) {
@@ -203,6 +208,7 @@ class JobReader {
   void note_sql(const Setting& setting, Check& check) {
     check.variables.insert(check.variables.end(), setting.variables.begin(), setting.variables.end());
     job_.files.insert(job_.files.end(), setting.files.begin(), setting.files.end());
+    files_.add(setting.files);
   }
 
   void apply(const Settings& settings, Check& check) {
@@ -316,7 +322,7 @@ class JobReader {
       if (many) {
         throw Error(name + " names one file, and the check compares many tables");
       }
-      check_not_among(job_.files, path);
+      files_.refuse_as_output(path);
       if (check.enabled && !outputs_.insert(std::filesystem::absolute(path).lexically_normal()).second) {
         throw Error(path + ": two outputs would go to this file", "give each a name of its own");
       }
@@ -325,6 +331,7 @@ class JobReader {
 
   const toml::table root_;
   Job job_;
+  InputFiles files_{job_.files};
   std::map<std::string, NamedSource> sources_;
   Layer defaults_;
   std::set<std::filesystem::path> outputs_;

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <ctime>
 
+#include <set>
 #include "base/deadline.h"
+#include "base/input_files.h"
 #include "base/words.h"
 #include "compare/summary_file.h"
 #include "db/address.h"
@@ -55,10 +57,13 @@ void check_summary_file(const std::vector<std::string>& inputs, const std::strin
 }
 
 void keep_failed(std::vector<const Check*>& selected, const std::vector<CheckRecord>& records) {
-  std::erase_if(selected, [&](const Check* check) {
-    return std::ranges::none_of(
-        records, [&](const CheckRecord& record) { return record.check == check->name && !record.passed; });
-  });
+  std::set<std::string_view> failed;
+  for (const CheckRecord& record : records) {
+    if (!record.passed) {
+      failed.insert(record.check);
+    }
+  }
+  std::erase_if(selected, [&](const Check* check) { return !failed.contains(check->name); });
   if (selected.empty()) {
     throw Error("--failed selects no check",
                 records.empty() ? "the folder knows of no earlier run" : "all of them passed");
@@ -71,11 +76,12 @@ JobResult run_and_report(const Job& job, const Options& run, const std::vector<s
   check_run(job, run);
   std::vector<const Check*> selected =
       select_checks(job, run.job.selection, Variables(run.job.set), observer);
+  const InputFiles input_files(inputs);
   for (const Check* check : selected) {
     for (const std::string& output : check->options.output.files) {
-      check_not_among(inputs, output);
+      input_files.refuse_as_output(output);
     }
-    check_not_among(inputs, check->options.output.summary);
+    input_files.refuse_as_output(check->options.output.summary);
   }
   const std::string path = run.output.files.empty() ? "" : run.output.files.front();
   const std::unique_ptr<ReportFolder> folder =

@@ -94,8 +94,9 @@ class Runner {
         result.checks.push_back(std::move((next++)->result));
       }
     }
+    const std::set<const Check*> chosen(selected.begin(), selected.end());
     for (const Check& check : job_.checks) {
-      if (std::ranges::find(selected, &check) == selected.end()) {
+      if (!chosen.contains(&check)) {
         checks_passed_over_.insert(check.name);
       }
     }

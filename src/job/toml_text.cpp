@@ -3,16 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 
-#include "base/file.h"
+#include "base/environment.h"
 #include "base/words.h"
 
 namespace rowdiff {
 
-toml::table parse_toml(const std::string& path) {
-  const std::string text = read_file(path);
+toml::table parse_toml(std::string_view text, const std::string& path) {
   try {
     return toml::parse(text, std::string_view(path));
   } catch (const toml::parse_error& error) {
@@ -111,7 +109,7 @@ std::optional<std::string> secret_named_by(const Entry& entry, std::optional<Err
   if (ascii_lower(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
     entry.fail(entry.key + " takes the name of an environment variable");
   }
-  if (const char* const value = std::getenv(name.c_str())) {
+  if (std::optional<std::string> value = environment(name)) {
     return value;
   }
   obstacle = Error(fmt::format("{}: the environment variable {} is not set", entry.place(), name));

@@ -13,7 +13,7 @@
 // Reading TOML so that every mistake is told with its line.
 namespace rowdiff {
 
-toml::table parse_toml(const std::string& path);
+toml::table parse_toml(std::string_view text, const std::string& path);
 
 // A key and its value. Each accessor throws Error if the value is of another type.
 struct Entry {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include "row/unicode.h"
 
 // How the characters of untrusted text look to a reader.
 namespace rowdiff {
@@ -20,7 +21,6 @@ struct Glyph {
 };
 
 inline bool is_printable_ascii(char byte) { return byte >= ' ' && byte <= '~'; }
-inline bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
 Glyph decode_glyph(std::string_view text);
 

@@ -8,6 +8,7 @@
 #include "report/findings.h"
 #include "report/glyph.h"
 #include "report/summary_writer.h"
+#include "row/miscoding.h"
 
 namespace rowdiff {
 namespace {
@@ -79,9 +80,10 @@ class Words {
 
   void unpaired_columns(std::string_view name, const SideSummary& side) {
     if (!side.unpaired_columns.empty()) {
-      line(fmt::format("{} only in {}: {} (pair with --map, or leave out with --ignore)",
-                       side.unpaired_columns.size() == 1 ? "Column" : "Columns", name,
-                       safe(listed(side.unpaired_columns))));
+      const std::string hint = encoding_hint(summary_.a.unpaired_columns, summary_.b.unpaired_columns);
+      line(fmt::format("{} only in {}: {} ({})", side.unpaired_columns.size() == 1 ? "Column" : "Columns",
+                       name, safe(listed(side.unpaired_columns)),
+                       hint.empty() ? "pair with --map, or leave out with --ignore" : hint));
     }
   }
 

@@ -18,9 +18,37 @@ using DateText = std::array<char, 128>;
               "write it with the letters of strptime, such as %d/%m/%Y or '%m/%d/%Y %I:%M %p'");
 }
 
+bool has_any(std::string_view letters, std::string_view wanted) {
+  return letters.find_first_of(wanted) != std::string_view::npos;
+}
+
+// The letters that a letter stands for. One is taken for all that read the same field.
+std::string_view fields_of(const char& letter) {
+  constexpr auto kMeanings = std::to_array<std::pair<char, std::string_view>>(
+      {{'F', "Ymd"}, {'D', "Ymd"}, {'x', "Ymd"}, {'c', "YmdHMS"}, {'s', "YmdHMSz"}, {'j', "md"},
+       {'T', "HMS"}, {'X', "HMS"}, {'R', "HM"},  {'r', "IMSp"},   {'y', "Y"},       {'b', "m"},
+       {'B', "m"},   {'h', "m"},   {'e', "d"},   {'k', "H"},      {'l', "I"},       {'P', "p"},
+       {'%', ""},    {'n', ""},    {'t', ""}});
+  const auto* const found = std::ranges::find(kMeanings, letter, &std::pair<char, std::string_view>::first);
+  return found == kMeanings.end() ? std::string_view(&letter, 1) : found->second;
+}
+
+// strptime would read these texts without a word, and lose a part of each.
+void refuse_losses(const std::string& letters, std::string fields) {
+  if (has_any(fields, "I") != has_any(fields, "p")) {
+    throw_bad_format(letters, "needs %I and %p together; %H is the hour of a 24-hour clock");
+  }
+  std::ranges::replace(fields, 'I', 'H');
+  std::ranges::sort(fields);
+  if (std::ranges::adjacent_find(fields) != fields.end()) {
+    throw_bad_format(letters, "reads one field twice; %m is the month and %M the minute");
+  }
+}
+
 }  // namespace
 
 DateFormat::DateFormat(const std::string& letters) : letters_(letters) {
+  std::string fields;
   for (std::size_t i = 0; i < letters.size(); ++i) {
     if (letters[i] != '%') {
       without_fraction_ += letters[i];
@@ -37,9 +65,14 @@ DateFormat::DateFormat(const std::string& letters) : letters_(letters) {
       continue;
     }
     without_fraction_.append(letters, start, i + 1 - start);
-    has_time_ = has_time_ || std::string_view("HIklMSTRrXcs").find(letter) != std::string_view::npos;
-    has_offset_ = has_offset_ || letter == 'z' || letter == 's';
+    if (has_any(fields_of(letter), "Ymd")) {
+      day_end_ = has_any(fields, "HIMSpz") || before_fraction_ ? letters.size() : i + 1;
+    }
+    fields += fields_of(letter);
   }
+  has_time_ = has_any(fields, "HIMS");
+  has_offset_ = has_any(fields, "z");
+  day_end_ = has_time_ ? day_end_ : letters.size();
 
   const std::tm sample{.tm_mday = 3, .tm_mon = 1, .tm_year = 101, .tm_wday = 6, .tm_yday = 33};
   DateText text{};
@@ -50,6 +83,7 @@ DateFormat::DateFormat(const std::string& letters) : letters_(letters) {
       read_back.tm_mday != sample.tm_mday) {
     throw_bad_format(letters, "does not read a year, a month and a day");
   }
+  refuse_losses(letters, fields);
   for (const std::string_view usual : {"2001-02-03", "2001/02/03", "03.02.2001", "20010203"}) {
     std::tm time{};
     strptime(std::string(usual).c_str(), without_fraction_.c_str(), &time);

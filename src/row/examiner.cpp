@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "row/hex.h"
+#include "row/json_form.h"
 #include "row/miscoding.h"
+#include "row/notation.h"
 #include "row/unicode.h"
 
 namespace rowdiff {
@@ -53,7 +55,7 @@ bool may_be_number(std::string_view text) {
 
 // 1/2/24 or 01-02-2024, perhaps with a time.
 bool has_day_and_month_in_doubt(std::string_view text) {
-  const std::string_view day = text.substr(0, text.substr(0, 11).find(' '));
+  const std::string_view day = text.substr(0, text.substr(0, 11).find_first_of(" T,_"));
   const std::size_t mark = day.substr(0, 3).find_first_of("/-.");
   return day.size() >= 6 && day.size() <= 10 && mark != std::string_view::npos && mark > 0 &&
          std::ranges::count(day, day[mark]) == 2 &&
@@ -71,9 +73,11 @@ bool may_be_named_date(std::string_view text) {
          (text.find(", ") != std::string_view::npos || (text.size() == 9 && text[2] == '-'));
 }
 
-const std::vector<std::shared_ptr<const DateFormat>>& common_date_formats() {
+using DateFormats = std::vector<std::shared_ptr<const DateFormat>>;
+
+const DateFormats& common_date_formats() {
   static const auto common = [] {
-    std::vector<std::shared_ptr<const DateFormat>> formats;
+    DateFormats formats;
     for (const char* letters :
          {"%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%m.%d.%Y", "%d/%m/%y", "%m/%d/%y", "%d.%m.%y",
           "%m/%d/%Y %I:%M:%S %p", "%m/%d/%Y %I:%M %p", "%b %d, %Y", "%d-%b-%y"}) {
@@ -82,6 +86,20 @@ const std::vector<std::shared_ptr<const DateFormat>>& common_date_formats() {
     return formats;
   }();
   return common;
+}
+
+// Whoever wrote a format with a time has most likely got only its day wrong, so those with that time come
+// first.
+DateFormats formats_in_place_of(const DateFormat* given) {
+  DateFormats formats;
+  for (const std::shared_ptr<const DateFormat>& common : common_date_formats()) {
+    if (given != nullptr && !given->time_letters().empty() && common->time_letters().empty()) {
+      formats.push_back(
+          std::make_shared<const DateFormat>(common->letters() + std::string(given->time_letters())));
+    }
+  }
+  formats.insert(formats.end(), common_date_formats().begin(), common_date_formats().end());
+  return formats;
 }
 
 }  // namespace
@@ -96,15 +114,16 @@ Finding Examiner::finding() && {
     finding_.gap_in_seconds = values_.a.is_time();
   }
   for (const auto search :
-       {&Examiner::spacing_or_case, &Examiner::spelling, &Examiner::number_spelling, &Examiner::date_spelling,
-        &Examiner::rounding, &Examiner::time_precision, &Examiner::time_offset, &Examiner::truncation,
-        &Examiner::encoding, &Examiner::other_spelling, &Examiner::advice}) {
+       {&Examiner::spacing_or_case, &Examiner::spelling, &Examiner::bits_in_base_two,
+        &Examiner::number_spelling, &Examiner::number_format, &Examiner::date_spelling, &Examiner::rounding,
+        &Examiner::time_precision, &Examiner::time_offset, &Examiner::truncation, &Examiner::encoding,
+        &Examiner::other_spelling, &Examiner::advice}) {
     finding_.reason = (this->*search)();
     if (finding_.reason != Reason::none) {
       break;
     }
   }
-  if (finding_.reason == Reason::number_spelling || finding_.reason == Reason::date_spelling) {
+  if (finding_.reason >= Reason::bits_in_base_two && finding_.reason <= Reason::date_spelling) {
     finding_.gap.reset();
   }
   return std::move(finding_);
@@ -175,6 +194,24 @@ Reason Examiner::spelling() {
   return values_.a.is_time() ? Reason::date_spelling : Reason::number_spelling;
 }
 
+Reason Examiner::bits_in_base_two() {
+  const auto spells_bits = [&](Side side) {
+    return is_textual(kind(side)) && terms_.of(opposite(side)).notation == Notation::bits &&
+           is_in_bits(cell(side).text(), cell(opposite(side)).text());
+  };
+  return std::ranges::any_of(kSuspectSides, spells_bits) ? Reason::bits_in_base_two : Reason::none;
+}
+
+Reason Examiner::number_format() {
+  const auto formats = [&](Side side) {
+    const Value& other = value(opposite(side));
+    return value(side).type() == Type::text && other.type() == Type::number &&
+           is_formatted(cell(side).text(), other.number(),
+                        terms_.of(opposite(side)).notation == Notation::money);
+  };
+  return std::ranges::any_of(kSuspectSides, formats) ? Reason::number_format : Reason::none;
+}
+
 // Leading zeros, a decimal comma, or commas between thousands.
 Reason Examiner::number_spelling() {
   if (!may_be_number(a_.text()) || !may_be_number(b_.text()) || values_.a.is_time() || values_.b.is_time()) {
@@ -222,11 +259,14 @@ Reason Examiner::date_spelling() {
   if (unread_a != unread_b) {
     remedy.side = unread_a ? Side::a : Side::b;
   }
-  for (const std::shared_ptr<const DateFormat>& format : common_date_formats()) {
+  for (const std::shared_ptr<const DateFormat>& format :
+       formats_in_place_of(terms_.of(remedy.side.value_or(Side::b)).date_format.get())) {
     terms.a.date_format = unread_a ? format : terms.a.date_format;
     terms.b.date_format = unread_b ? format : terms.b.date_format;
     remedy.value = format->letters();
-    offer(terms, remedy);
+    if (std::ranges::count(finding_.remedies, remedy) == 0) {
+      offer(terms, remedy);
+    }
   }
   return finding_.remedies.empty() ? Reason::none : Reason::date_spelling;
 }
@@ -292,6 +332,10 @@ Reason Examiner::advice() {
   for (const Side side : kSuspectSides) {
     if (value(side).type() != Type::text) {
       continue;
+    }
+    if ((either_is(Kind::json) || terms_.leniency.type == Target::json) &&
+        is_too_deep_json(cell(side).text())) {
+      return Reason::deep_json;
     }
     if (has_day_and_month_in_doubt(cell(side).text()) &&
         (value(opposite(side)).type() == Type::moment || swaps_day_and_month(a_.text(), b_.text()))) {

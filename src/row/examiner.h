@@ -18,7 +18,9 @@ class Examiner {
   Reason against_null();
   Reason spacing_or_case();
   Reason spelling();
+  Reason bits_in_base_two();
   Reason number_spelling();
+  Reason number_format();
   Reason date_spelling();
   Reason truncation();
   Reason encoding();

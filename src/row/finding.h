@@ -14,6 +14,8 @@ enum class Reason : std::uint8_t {
   whitespace,
   letter_case,
   null_or_empty,
+  bits_in_base_two,  // this and the next count as `number_spelling`
+  number_format,
   number_spelling,
   date_spelling,
   rounding,
@@ -25,6 +27,7 @@ enum class Reason : std::uint8_t {
   boolean_spelling,
   uuid_spelling,
   json_spelling,
+  deep_json,
   null_spelling,
   unread_date,
   not_utf8,

@@ -142,16 +142,23 @@ class FormWriter {
   bool in_string_ = false;
 };
 
-}  // namespace
-
-bool read_json(std::string_view text, Buffer& out) {
+json::error_code parse_into_form(std::string_view text, Buffer& out) {
   out.clear();
   json::parse_options options;
   options.max_depth = kMaxDepth;
   json::basic_parser<FormWriter> parser(options, &out, text.size());
   json::error_code failure;
   const std::size_t used = parser.write_some(false, text.data(), text.size(), failure);
-  return !failure && used == text.size();
+  return failure || used == text.size() ? failure : json::error_code(json::error::extra_data);
+}
+
+}  // namespace
+
+bool read_json(std::string_view text, Buffer& out) { return !parse_into_form(text, out); }
+
+bool is_too_deep_json(std::string_view text) {
+  Buffer form;
+  return parse_into_form(text, form) == json::error::too_deep;
 }
 
 }  // namespace rowdiff

@@ -12,4 +12,7 @@ namespace rowdiff {
 // False if `text` is not JSON or is nested too deeply.
 bool read_json(std::string_view text, Buffer& out);
 
+// Whether it is the nesting that `read_json` fails on.
+bool is_too_deep_json(std::string_view text);
+
 }  // namespace rowdiff

@@ -24,6 +24,8 @@ sources += files(
   'key_form.cpp',
   'miscoding.cpp',
   'moment.cpp',
+  'name_index.cpp',
+  'notation.cpp',
   'number.cpp',
   'chained_stream.cpp',
   'order_check.cpp',

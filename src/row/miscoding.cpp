@@ -1,13 +1,10 @@
 #include "row/miscoding.h"
 
 #include <iconv.h>
-#include <utf8proc.h>
 
 #include <array>
-#include <cstdlib>
-#include <memory>
-#include <string>
 
+#include <fmt/core.h>
 #include "row/unicode.h"
 
 namespace rowdiff {
@@ -18,22 +15,16 @@ constexpr std::array kEncodings = {"windows-1252", "iso-8859-1", "windows-1250",
                                    "cp932",        "gb18030",    "euc-kr",       "big5"};
 constexpr std::size_t kLatinEncodings = 2;
 
-struct CloseConverter {
-  void operator()(iconv_t converter) const { iconv_close(converter); }
-};
-using Converter = std::unique_ptr<void, CloseConverter>;
-
 // Whether `bytes`, read in an encoding, are `text`.
 bool spells(std::size_t encoding, std::string_view bytes, std::string_view text) {
   // Opening one loads a library, so they are kept.
   thread_local std::array<Converter, kEncodings.size()> converters;
   Converter& converter = converters.at(encoding);
   if (!converter) {
-    iconv_t opened = iconv_open("UTF-8", kEncodings.at(encoding));
-    if (reinterpret_cast<std::intptr_t>(opened) == -1) {
-      return false;
-    }
-    converter.reset(opened);
+    converter = open_converter(kEncodings.at(encoding));
+  }
+  if (!converter) {
+    return false;
   }
   std::string converted(text.size(), '\0');
   char* from = const_cast<char*>(bytes.data());
@@ -43,8 +34,6 @@ bool spells(std::size_t encoding, std::string_view bytes, std::string_view text)
   iconv(converter.get(), &from, &from_left, &to, &to_left);
   return from_left == 0 && to_left == 0 && converted == text;
 }
-
-bool is_ascii(char byte) { return (byte & 0x80) == 0; }
 
 bool is_mojibake_of(std::string_view garbled, std::string_view bytes) {
   for (std::size_t encoding = 0; garbled.size() > bytes.size() && encoding < kLatinEncodings; ++encoding) {
@@ -92,15 +81,27 @@ std::string skeleton(std::string_view text) {
   return kept;
 }
 
-std::string composed(std::string_view text) {
-  utf8proc_uint8_t* mapped = nullptr;
-  const utf8proc_ssize_t size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                             std::ssize(text), &mapped, UTF8PROC_COMPOSE);
-  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, &std::free);
-  return size < 0 ? std::string(text) : std::string(mapped, mapped + size);
+}  // namespace
+
+void CloseConverter::operator()(void* converter) const { iconv_close(converter); }
+
+Converter open_converter(const std::string& encoding) {
+  iconv_t opened = iconv_open("UTF-8", encoding.c_str());
+  return Converter(reinterpret_cast<std::intptr_t>(opened) == -1 ? nullptr : opened);
 }
 
-}  // namespace
+std::string encoding_hint(std::span<const std::string> names, std::string_view option) {
+  if (std::ranges::all_of(names, is_utf8)) {
+    return {};
+  }
+  return fmt::format("the header is not UTF-8; name its encoding, as in {} {}", option, kEncodings.front());
+}
+
+std::string encoding_hint(std::span<const std::string> a, std::span<const std::string> b) {
+  const std::string for_a = encoding_hint(a, "--encoding-a");
+  const std::string for_b = encoding_hint(b, "--encoding-b");
+  return for_a.empty() || for_b.empty() ? for_a + for_b : "";
+}
 
 bool is_miscoded(std::string_view one, std::string_view other) {
   // Normalising takes four times the text's memory, and quadratic time for a long run of accents.

@@ -7,6 +7,7 @@
 
 #include "base/words.h"
 #include "row/duration.h"
+#include "row/name_index.h"
 #include "row/reading.h"
 #include "rowdiff/error.h"
 
@@ -94,15 +95,27 @@ bool can_hold(const Terms& terms, std::initializer_list<Target> targets) {
   });
 }
 
+std::vector<std::string> names_in(const Pairing& pairing, Side side) {
+  std::vector<std::string> names(pairing.columns.size());
+  std::ranges::transform(pairing.columns, names.begin(),
+                         [&](const ColumnPair& pair) { return pair.column(side).name; });
+  return names;
+}
+
+Notation notation_of(const Column& column) {
+  if (column.kind == Kind::integer && (column.declared == "bit" || column.declared.starts_with("bit("))) {
+    return Notation::bits;
+  }
+  return column.declared == "money" ? Notation::money : Notation::usual;
+}
+
 class TermsBuilder {
  public:
-  explicit TermsBuilder(const Pairing& pairing) : pairing_(pairing), terms_(pairing.columns.size()) {
-    for (const Side side : {Side::a, Side::b}) {
-      for (const ColumnPair& pair : pairing.columns) {
-        names_.push_back(pair.column(side).name);
-      }
-    }
-  }
+  explicit TermsBuilder(const Pairing& pairing)
+      : pairing_(pairing),
+        terms_(pairing.columns.size()),
+        names_a_(names_in(pairing, Side::a)),
+        names_b_(names_in(pairing, Side::b)) {}
 
   const Terms& terms(std::size_t column) const { return terms_[column]; }
 
@@ -115,6 +128,7 @@ class TermsBuilder {
       const Column& column = pairing_.columns[i].column(side);
       terms_[i].of(side) = {.kind = column.kind,
                             .affinity = affinity_of(column.declared),
+                            .notation = notation_of(column),
                             .width = column.width,
                             .stores_empty_as_null = rules.traits.empty_is_null,
                             .decimal_comma = rules.spelling.decimal_comma,
@@ -168,21 +182,20 @@ class TermsBuilder {
  private:
   // Those that `pattern` names on either side; all without one.
   std::vector<std::size_t> columns(std::string_view option, std::optional<std::string_view> pattern) const {
-    std::vector<std::size_t> found(terms_.size());
     if (!pattern) {
-      std::iota(found.begin(), found.end(), 0);
-      return found;
+      std::vector<std::size_t> all(terms_.size());
+      std::iota(all.begin(), all.end(), 0);
+      return all;
     }
-    const auto names_a = std::span(names_).first(terms_.size());
-    const auto names_b = std::span(names_).subspan(terms_.size());
     // An exact name comes before a loose one, and A's before B's, since the output uses A's.
-    const auto has = [&](auto names) { return std::ranges::find(names, *pattern) != names.end(); };
-    found = has(names_a) || !has(names_b) ? find_names(names_a, *pattern) : std::vector<std::size_t>();
-    if (found.empty() || (!has(names_a) && pattern->find('*') != std::string_view::npos)) {
-      std::ranges::copy(find_names(names_b, *pattern), std::back_inserter(found));
+    const bool in_a = index_a_.has_exactly(*pattern);
+    std::vector<std::size_t> found =
+        in_a || !index_b_.has_exactly(*pattern) ? index_a_.find(*pattern) : std::vector<std::size_t>();
+    if (found.empty() || (!in_a && pattern->find('*') != std::string_view::npos)) {
+      std::ranges::copy(index_b_.find(*pattern), std::back_inserter(found));
     }
     if (found.empty()) {
-      throw_unknown_column(option, *pattern, names_a);
+      throw_unknown_column(option, *pattern, names_a_);
     }
     return found;
   }
@@ -232,7 +245,10 @@ class TermsBuilder {
 
   const Pairing& pairing_;
   std::vector<Terms> terms_;
-  std::vector<std::string> names_;  // A's, then B's
+  std::vector<std::string> names_a_;
+  std::vector<std::string> names_b_;
+  NameIndex index_a_{names_a_};
+  NameIndex index_b_{names_b_};
 };
 
 }  // namespace

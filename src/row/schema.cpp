@@ -1,33 +1,20 @@
 #include "row/schema.h"
 
 #include <fmt/core.h>
-#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <memory>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/strings.h"
 #include "base/words.h"
+#include "row/miscoding.h"
+#include "row/name_index.h"
+#include "row/unicode.h"
 #include "rowdiff/error.h"
 
 namespace rowdiff {
-namespace {
-
-template <class Test>
-std::vector<std::size_t> positions(std::span<const std::string> names, Test test) {
-  std::vector<std::size_t> found;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (test(names[i])) {
-      found.push_back(i);
-    }
-  }
-  return found;
-}
-
-}  // namespace
 
 std::string_view name_of(Kind kind) {
   static constexpr std::array kNames = {
@@ -64,37 +51,17 @@ void make_names_unique(std::vector<Column>& columns) {
 }
 
 std::string caseless(std::string_view name) {
-  utf8proc_uint8_t* folded = nullptr;
-  const utf8proc_ssize_t size =
-      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name), &folded,
-                   static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE));
-  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(folded, &std::free);
-  return size < 0 ? ascii_lower(name) : std::string(folded, folded + size);
+  return is_utf8(name) ? composed_and_folded(name) : ascii_lower(name);
 }
 
 std::string loose_name(std::string_view name) {
-  std::string loose = caseless(name);
-  for (std::size_t at = 0; (at = loose.find("\u00a0", at)) != std::string::npos;) {
-    loose.erase(at, 2);
-  }
+  std::string loose = replaced(caseless(name), "\u00a0", "");
   std::erase_if(loose, [](char c) { return c == '_' || c == ' ' || (c >= '\t' && c <= '\r'); });
   return loose;
 }
 
 std::vector<std::size_t> find_names(std::span<const std::string> names, std::string_view pattern) {
-  std::vector<std::size_t> found = positions(names, [&](const std::string& name) { return name == pattern; });
-  if (!found.empty()) {
-    return found;
-  }
-  if (pattern.find('*') != std::string_view::npos) {
-    const std::string wanted = caseless(pattern);
-    return positions(names, [&](const std::string& name) { return matches_pattern(wanted, caseless(name)); });
-  }
-  const std::string wanted = loose_name(pattern);
-  found = positions(names, [&](const std::string& name) { return loose_name(name) == wanted; });
-  // A name may be listed twice, once for each side; different spellings are in doubt.
-  const auto same_as_first = [&](std::size_t i) { return names[i] == names[found.front()]; };
-  return std::ranges::all_of(found, same_as_first) ? found : std::vector<std::size_t>{};
+  return NameIndex(names).find(pattern);
 }
 
 void throw_unknown_column(std::string_view option, std::string_view pattern,
@@ -105,6 +72,9 @@ void throw_unknown_column(std::string_view option, std::string_view pattern,
   if (std::ranges::any_of(names, starts_so)) {
     throw Error(fmt::format("{}: no column matches \"{}\"", option, pattern),
                 "write a comma within a name as \\,");
+  }
+  if (const std::string hint = encoding_hint(names); !hint.empty()) {
+    throw Error(fmt::format("{}: no column matches \"{}\"", option, pattern), hint);
   }
   const std::string likely = nearest(pattern, names);
   throw Error(fmt::format("{}: no column matches \"{}\"", option, pattern),

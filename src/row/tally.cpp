@@ -160,7 +160,7 @@ void Tally::explain(const Terms& terms, std::uint64_t paired, ColumnSummary& col
   column.examined = examined_;
   for (const Reason reason : reasons()) {
     if (!cause_name(reason).empty()) {
-      column.causes[std::string(cause_name(reason))] = cells(reason);
+      column.causes[std::string(cause_name(reason))] += cells(reason);
     }
   }
   if (times_.count + numbers_.count > 0) {

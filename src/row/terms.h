@@ -51,10 +51,14 @@ enum class Affinity : std::uint8_t {
   real,     // the same, and integers became floats
 };
 
+// How an engine's own exports write a number.
+enum class Notation : std::uint8_t { usual, bits, money };
+
 struct SideTerms {
   Kind kind = Kind::untyped;
   Affinity affinity = Affinity::none;  // of a dynamic column
-  std::uint32_t width = 0;             // of padded text
+  Notation notation = Notation::usual;
+  std::uint32_t width = 0;  // of padded text
   bool stores_empty_as_null = false;
   bool decimal_comma = false;
   Zone zone;

@@ -3,16 +3,28 @@
 #include <utf8proc.h>
 
 #include <array>
+#include <cstdlib>
+#include <memory>
 
 namespace rowdiff {
 namespace {
 
-bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
+std::string mapped_text(std::string_view text, int options) {
+  utf8proc_uint8_t* bytes = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
+                   static_cast<utf8proc_option_t>(options));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(bytes, &std::free);
+  if (size == UTF8PROC_ERROR_NOMEM) {
+    throw std::bad_alloc();
+  }
+  return size < 0 ? std::string(text) : std::string(bytes, bytes + size);
+}
 
 }  // namespace
 
 Character first_character(std::string_view text) {
-  if ((text[0] & 0x80) == 0) {
+  if (is_ascii(text[0])) {
     return {.code = text[0], .size = 1};
   }
   std::int32_t code = 0;
@@ -30,6 +42,8 @@ bool is_space(std::int32_t code) {
   return category == UTF8PROC_CATEGORY_ZS || category == UTF8PROC_CATEGORY_ZL ||
          category == UTF8PROC_CATEGORY_ZP;
 }
+
+bool is_currency_sign(std::int32_t code) { return utf8proc_category(code) == UTF8PROC_CATEGORY_SC; }
 
 bool is_utf8(std::string_view text) {
   while (!text.empty()) {
@@ -60,7 +74,7 @@ std::string_view trimmed(std::string_view text) {
   }
   while (!text.empty()) {
     std::size_t size = 1;
-    while (size < std::min<std::size_t>(text.size(), 4) && is_continuation(text[text.size() - size])) {
+    while (size < std::min<std::size_t>(text.size(), 4) && continues_character(text[text.size() - size])) {
       ++size;
     }
     const Character last = first_character(text.substr(text.size() - size));
@@ -70,6 +84,12 @@ std::string_view trimmed(std::string_view text) {
     text.remove_suffix(size);
   }
   return text;
+}
+
+std::string composed(std::string_view text) { return mapped_text(text, UTF8PROC_COMPOSE); }
+
+std::string composed_and_folded(std::string_view text) {
+  return mapped_text(text, UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE);
 }
 
 void append_folded(std::string_view text, Buffer& out) {

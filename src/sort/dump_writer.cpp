@@ -26,7 +26,8 @@ std::vector<std::size_t> describe_columns(const SideRows& side, Schema& schema) 
   }
   if (!side.pairing.whole_row_key) {
     for (const ColumnPair& column : side.pairing.key()) {
-      schema.key.push_back(static_cast<std::size_t>(std::ranges::find(stored, &column) - stored.begin()));
+      schema.key.push_back(static_cast<std::size_t>(
+          std::ranges::lower_bound(places, column.index(side.side)) - places.begin()));
     }
   }
   return places;

@@ -5,7 +5,11 @@
 
 #include <cerrno>
 
-#include "base/words.h"
+#include <algorithm>
+#include <array>
+#include "base/strings.h"
+#include "row/miscoding.h"
+#include "row/schema.h"
 #include "rowdiff/error.h"
 #include "text/decompressor.h"
 #include "text/vector_scan.h"
@@ -13,17 +17,37 @@
 namespace rowdiff {
 namespace {
 
+// What Python, R, editors and databases call the encodings that iconv knows by another name. They are
+// without letter case, dashes and underscores.
+constexpr auto kOtherNames = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"", "utf-8"},          {"utf8", "utf-8"},         {"utf8sig", "utf-8"},    {"utf8bom", "utf-8"},
+    {"utf8mb4", "utf-8"},   {"utf16", "utf-16"},       {"utf16le", "utf-16le"}, {"utf16be", "utf-16be"},
+    {"utf32", "utf-32"},    {"latin1", "latin1"},      {"latin2", "latin2"},    {"latin9", "latin-9"},
+    {"iso88591", "latin1"}, {"cp1252", "cp1252"},      {"win1250", "cp1250"},   {"win1251", "cp1251"},
+    {"win1252", "cp1252"},  {"macroman", "macintosh"}, {"euckr", "euc-kr"},     {"eucjp", "euc-jp"},
+    {"koi8r", "koi8-r"},
+});
+
+std::string name_for_iconv(const std::string& encoding) {
+  // A suffix such as //IGNORE would drop bytes.
+  const std::string name = encoding.substr(0, encoding.find('/'));
+  const std::string bare = replaced(loose_name(name), "-", "");
+  const auto* const other = std::ranges::find(kOtherNames, bare, &decltype(kOtherNames)::value_type::first);
+  return other == kOtherNames.end() ? name : std::string(other->second);
+}
+
 class Transcoder final : public ByteSource {
  public:
   Transcoder(ByteSource& from, std::string name, std::string encoding)
-      : from_(from), name_(std::move(name)), encoding_(std::move(encoding)) {
-    // A suffix such as //IGNORE would drop bytes.
-    iconv_t converter = ::iconv_open("UTF-8", encoding_.substr(0, encoding_.find('/')).c_str());
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-      throw Error(fmt::format("--encoding: \"{}\" is not a known encoding", encoding_),
-                  "`iconv -l` lists them");
+      : from_(from),
+        name_(std::move(name)),
+        encoding_(std::move(encoding)),
+        converter_(open_converter(name_for_iconv(encoding_))) {
+    if (!converter_) {
+      throw Error(
+          fmt::format("--encoding: \"{}\" is not a known encoding", encoding_),
+          "common ones are windows-1252 (\"ANSI\"), latin1, utf-16, cp932 and gb18030; `iconv -l` lists all");
     }
-    converter_.reset(converter);
   }
 
  private:
@@ -66,14 +90,10 @@ class Transcoder final : public ByteSource {
     return got != 0 || !converted_.empty();
   }
 
-  struct Closer {
-    void operator()(iconv_t converter) const { ::iconv_close(converter); }
-  };
-
   ByteSource& from_;
   std::string name_;
   std::string encoding_;
-  std::unique_ptr<void, Closer> converter_;
+  Converter converter_;
   Buffer raw_;
   Buffer converted_;
   std::size_t sent_ = 0;
@@ -88,8 +108,7 @@ DecodedInput::DecodedInput(Input& input, const std::string& encoding, const std:
   if (auto decompressor = make_decompressor(input, stop)) {
     stages_.push_back(std::move(decompressor));
   }
-  const std::string lower = ascii_lower(encoding);
-  if (!lower.empty() && lower != "utf-8" && lower != "utf8") {
+  if (name_for_iconv(encoding) != "utf-8") {
     stages_.push_back(std::make_unique<Transcoder>(bytes(), input.name(), encoding));
   }
 }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <map>
-
-#include "row/schema.h"
+#include <set>
+#include "row/name_index.h"
 
 namespace rowdiff {
 namespace {
@@ -12,12 +12,10 @@ constexpr std::size_t kMostTitles = 30;
 
 // A number is the position of a column without a name, and any row may hold it.
 bool names_key(const SampleRecord& record, std::span<const std::string> key) {
-  return std::ranges::any_of(key, [&](const std::string& name) {
-    return !looks_like_number(name) && !find_names(record.values, name).empty();
-  });
+  const NameIndex values(record.values);
+  return std::ranges::any_of(
+      key, [&](const std::string& name) { return !looks_like_number(name) && !values.find(name).empty(); });
 }
-
-bool has_number(const SampleRecord& record) { return std::ranges::any_of(record.values, looks_like_number); }
 
 bool fits(const SampleRecord& record, const SampleRecord& header) {
   return !record.broken && record.values.size() >= header.used &&
@@ -84,17 +82,48 @@ bool follows_titles(std::size_t index, std::span<const SampleRecord> sample) {
   return header.after_blank || names_above_data || (reads_as_names && std::ranges::all_of(titles, is_phrase));
 }
 
+// In one column any line could be a value. So the header is the first line, unless a later one is the key's
+// name, or is a word between a blank line and numbers.
+std::size_t header_of_list(std::span<const SampleRecord> sample, std::span<const std::string> key) {
+  if (names_key(sample.front(), key)) {
+    return 0;
+  }
+  for (std::size_t index = 1; index < std::min(sample.size(), kMostTitles + 1); ++index) {
+    const SampleRecord& record = sample[index];
+    const auto rows = sample.subspan(index + 1);
+    const bool after_phrases = std::ranges::all_of(sample.first(index), is_phrase);
+    if (names_key(record, key) ? index == 1 || record.after_blank || after_phrases
+                               : after_phrases && record.after_blank && !has_number(record) &&
+                                     !rows.empty() && std::ranges::all_of(rows, has_number)) {
+      return index;
+    }
+  }
+  return 0;
+}
+
 }  // namespace
 
 HeaderPlace first_as_header(std::span<const SampleRecord> sample, std::span<const std::string> key) {
   return place_at(0, sample, key);
 }
 
-std::optional<HeaderPlace> search_header(std::span<const SampleRecord> sample,
-                                         std::span<const std::string> key) {
+bool leaves_row_names_unnamed(std::span<const SampleRecord> sample) {
+  const SampleRecord& header = sample.front();
+  const auto rows = sample.subspan(1);
+  const std::size_t width = header.values.size() + 1;
+  std::set<std::string_view> row_names;
+  const auto has_own_name = [&](const SampleRecord& row) {
+    return row.values.size() == width && !row.after_blank && row_names.insert(row.values.front()).second;
+  };
+  return header.filled + 1 == width && rows.size() >= (header.wholly_quoted ? 1 : 2) &&
+         std::ranges::all_of(rows, has_own_name) &&
+         std::ranges::any_of(rows, [&](const SampleRecord& row) { return row.used == width; });
+}
+
+HeaderPlace search_header(std::span<const SampleRecord> sample, std::span<const std::string> key) {
   const std::size_t width = table_width(sample);
   if (width == 0) {
-    return std::nullopt;
+    return place_at(header_of_list(sample, key), sample, key);
   }
   const auto top = sample.first(std::min(sample.size(), kMostTitles + 1));
   const auto index_of = [&](auto found) { return static_cast<std::size_t>(found - top.begin()); };

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 
@@ -17,11 +16,13 @@ struct HeaderPlace {
   std::size_t misfits = 0;
 };
 
-// Nothing if the sample is no table of two or more columns. `key` holds names that the user expects.
-std::optional<HeaderPlace> search_header(std::span<const SampleRecord> sample,
-                                         std::span<const std::string> key);
+// `key` holds names that the user expects.
+HeaderPlace search_header(std::span<const SampleRecord> sample, std::span<const std::string> key);
 
 // The fit of the sample when its first record is the header.
 HeaderPlace first_as_header(std::span<const SampleRecord> sample, std::span<const std::string> key);
+
+// Whether the first record lacks just the name of a first column that tells the other records apart.
+bool leaves_row_names_unnamed(std::span<const SampleRecord> sample);
 
 }  // namespace rowdiff

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <tuple>
 
+#include <optional>
 #include "base/find.h"
 #include "base/words.h"
 #include "row/batch.h"
+#include "row/unicode.h"
 #include "rowdiff/error.h"
 #include "text/field.h"
 #include "text/header_search.h"
@@ -104,9 +106,7 @@ class PreambleReader {
  private:
   // Passes the byte order mark, the lines of --skip, and a spreadsheet's `sep=;`.
   std::string_view skip_declarations(std::string_view text) {
-    if (text.starts_with("\xef\xbb\xbf")) {
-      text.remove_prefix(3);
-    }
+    text = without_byte_order_mark(text);
     delimiter_ = options_.delimiter;
     std::size_t skip = options_.skip.value_or(0);
     skip -= take_separator_line(text) && skip > 0 ? 1 : 0;
@@ -153,8 +153,7 @@ class PreambleReader {
     if (reading.sample.empty()) {
       return std::nullopt;
     }
-    const std::optional<HeaderPlace> found = search ? search_header(reading.sample, key_) : std::nullopt;
-    reading.place = found ? *found : first_as_header(reading.sample, key_);
+    reading.place = search ? search_header(reading.sample, key_) : first_as_header(reading.sample, key_);
     return reading;
   }
 
@@ -175,7 +174,14 @@ class PreambleReader {
     }
     std::ranges::stable_sort(readings, std::greater(), &Candidate::merit);
     if (readings.empty() || (readings.front().place.index > 0 && is_sparse(readings.front()))) {
-      return try_delimiter(table, TextDialect::kNoDelimiter, false);
+      return try_delimiter(table, TextDialect::kNoDelimiter, search);
+    }
+    // The separators may all be in the titles of a list.
+    if (search && !key_.empty() && !readings.front().place.names_the_key) {
+      std::optional<Candidate> list = try_delimiter(table, TextDialect::kNoDelimiter, search);
+      if (list && list->place.names_the_key) {
+        return list;
+      }
     }
     // Tabs are seldom data, so they win a tie.
     if (readings.size() > 1 && readings[0].merit() == readings[1].merit() &&
@@ -202,12 +208,8 @@ class PreambleReader {
 
     Preamble preamble{.dialect = reading.dialect, .titles = reading.place.index};
     count_columns(reading, preamble.dialect);
-    for (std::size_t i = 0; i < preamble.dialect.columns; ++i) {
-      const bool named = !options_.no_header && !header.values[i].empty();
-      preamble.names.push_back(named ? header.values[i] : std::to_string(i + 1));
-    }
     preamble.dialect.quotes_everything = header.wholly_quoted && !options_.no_header;
-    preamble.header_looks_like_data = !options_.no_header && looks_like_data(header);
+    name_columns(reading, preamble);
     const char* const rows = options_.no_header ? table.data() : header.text.data() + header.text.size();
     const auto rest = std::string_view(rows, lines_.view().end());
     preamble.usual_row_bytes = rest.size() / (count_lines(rest) + 1);
@@ -216,7 +218,36 @@ class PreambleReader {
     return preamble;
   }
 
+  void name_columns(const Candidate& reading, Preamble& preamble) const {
+    const SampleRecord& header = reading.header();
+    preamble.header_looks_like_data =
+        !options_.no_header && (looks_like_data(header) ||
+                                first_record_recurs(std::span(reading.sample).subspan(reading.place.index)));
+    preamble.header_has_quoted_words = reading.dialect.delimiter == TextDialect::kNoDelimiter &&
+                                       matches_pattern(R"("*" "*")", without_outer_spaces(header.text));
+    preamble.written_names = values_as_written(header, reading.dialect);
+    preamble.written_names.resize(preamble.dialect.columns);
+    for (std::size_t i = 0; i < preamble.dialect.columns; ++i) {
+      std::string& written = preamble.written_names[i];
+      if (options_.no_header || header.values[i].empty()) {
+        written = std::to_string(i + 1);
+      }
+      // In what may be a row, spaces count.
+      preamble.names.emplace_back(preamble.header_looks_like_data ? written : without_outer_spaces(written));
+    }
+  }
+
   void check_header(const Candidate& reading, std::uint64_t line) const {
+    if (!options_.no_header && (reading.place.index == 0 || reading.place.in_doubt) &&
+        leaves_row_names_unnamed(reading.sample)) {
+      const SampleRecord& row = reading.sample[1];
+      const std::uint64_t row_line = count_lines({lines_.data(), row.text.data()}) + 1;
+      throw Error(fmt::format("{}:{}: the row has {}, where the table has {}", name_, row_line,
+                              counted(row.values.size(), "field"), row.values.size() - 1),
+                  fmt::format("the header is one name short, as R's write.table leaves it: write it with "
+                              "row.names = FALSE or col.names = NA; if it is a title, add --skip {}",
+                              row_line - 1));
+    }
     if (reading.place.in_doubt) {
       throw Error(
           fmt::format("{}:{}: this line is fuller than those above it, so the header's place is in doubt",
@@ -270,9 +301,10 @@ Preamble read_preamble(ByteSource& text, const std::string& name, const TextOpti
   PreambleReader reader(name, options, key);
   // Without a header the first row tells the columns, however long it is.
   const std::size_t most = options.no_header || options.skip ? kMaxRowBytes : kLongestPreamble;
-  for (std::size_t size = kFirstLook; size <= most; size *= 4) {
-    const std::string_view seen = text.peek(size, stop).substr(0, size);
-    if (std::optional<Preamble> preamble = reader.read(seen, seen.size() < size)) {
+  for (std::size_t size = kFirstLook; size < 4 * most; size *= 4) {
+    const std::size_t wanted = std::min(size, most);
+    const std::string_view seen = text.peek(wanted, stop).substr(0, wanted);
+    if (std::optional<Preamble> preamble = reader.read(seen, seen.size() < wanted)) {
       return std::move(*preamble);
     }
   }

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/find.h"
 #include "base/words.h"
+#include "row/number.h"
 #include "text/field.h"
 
 namespace rowdiff {
@@ -12,12 +13,16 @@ namespace {
 
 constexpr std::size_t kRecords = 100;
 
+std::string_view decoded_value(const Field& field, const TextDialect& dialect, Buffer& scratch) {
+  char* const start = scratch.room(field.raw.size());
+  return {start, decode_field(field, dialect, start)};
+}
+
 void take_values(const std::vector<Field>& fields, const TextDialect& dialect, SampleRecord& record) {
-  Buffer value;
+  Buffer scratch;
   const char* previous_end = nullptr;
   for (const Field& field : fields) {
-    const char* const end = decode_field(field, dialect, value.room(field.raw.size()));
-    record.values.emplace_back(without_outer_spaces({value.data(), end}));
+    record.values.emplace_back(without_outer_spaces(decoded_value(field, dialect, scratch)));
     if (!record.values.back().empty()) {
       ++record.filled;
       record.used = record.values.size();
@@ -61,12 +66,37 @@ std::vector<SampleRecord> read_sample(std::string_view text, bool whole, const T
   return records;
 }
 
+std::vector<std::string> values_as_written(const SampleRecord& record, const TextDialect& dialect) {
+  std::vector<Field> fields;
+  parse_record(record.text.data(), record.text.data() + record.text.size(), dialect, fields);
+  Buffer scratch;
+  std::vector<std::string> values(fields.size());
+  std::ranges::transform(fields, values.begin(),
+                         [&](const Field& field) { return decoded_value(field, dialect, scratch); });
+  return values;
+}
+
 bool looks_like_number(std::string_view value) {
   const std::size_t first = value.find_first_not_of("+-.$");
-  if (first == std::string_view::npos || value[first] < '0' || value[first] > '9') {
+  if (first == std::string_view::npos || !is_digit(value[first])) {
     return false;
   }
   return value.find_first_not_of("0123456789+-.,:/ %$eETZ") == std::string_view::npos;
+}
+
+bool has_number(const SampleRecord& record) { return std::ranges::any_of(record.values, looks_like_number); }
+
+bool first_record_recurs(std::span<const SampleRecord> records) {
+  const std::vector<std::string>& first = records.front().values;
+  const auto shares_a_value = [&](const SampleRecord& row) {
+    std::size_t shared = 0;
+    for (std::size_t i = 0; i < std::min(first.size(), row.values.size()); ++i) {
+      shared += !first[i].empty() && ascii_lower(first[i]) == ascii_lower(row.values[i]) ? 1 : 0;
+    }
+    // Exports that were joined repeat their whole header.
+    return shared > 0 && shared < records.front().filled;
+  };
+  return std::ranges::none_of(records, has_number) && std::ranges::any_of(records.subspan(1), shares_a_value);
 }
 
 bool looks_like_data(const SampleRecord& record) {

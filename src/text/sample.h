@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <span>
 #include "text/dialect.h"
 
 namespace rowdiff {
@@ -25,11 +26,20 @@ struct SampleRecord {
 // Unless it is the `whole` file, its last record may be cut short and is then left out.
 std::vector<SampleRecord> read_sample(std::string_view text, bool whole, const TextDialect& dialect);
 
+// The values of one of those records with their outer spaces.
+std::vector<std::string> values_as_written(const SampleRecord& record, const TextDialect& dialect);
+
 // Whether a value starts like a number or a date and has few letters, as names seldom do.
 bool looks_like_number(std::string_view value);
+
+bool has_number(const SampleRecord& record);
 
 // Whether a record is more likely a row than a header. Years and dates after the first name head many a
 // column.
 bool looks_like_data(const SampleRecord& record);
+
+// In a table of nothing but text, whether a value of the first record comes again further down its column,
+// as a name would not.
+bool first_record_recurs(std::span<const SampleRecord> records);
 
 }  // namespace rowdiff

@@ -34,7 +34,15 @@ class TextSource final : public Source {
       observer_.notice(fmt::format("{}: skipped {} above the header", input_->name(),
                                    counted(preamble_.titles, "title line")));
     }
+    if (preamble_.header_has_quoted_words) {
+      observer_.notice(
+          fmt::format("{}: is read as one column; if spaces separate its fields, as R's write.table "
+                      "has them, add --delimiter space",
+                      input_->name()));
+    }
   }
+
+  const std::vector<std::string>& written_names() const { return preamble_.written_names; }
 
   const SourceTraits& traits() const override { return traits_; }
   const Schema& schema() const override { return schema_; }
@@ -106,6 +114,11 @@ std::unique_ptr<Source> open_text(std::unique_ptr<Input> input, const TextOption
                                   std::span<const std::string> key, Observer& observer,
                                   const std::stop_token& stop) {
   return std::make_unique<TextSource>(std::move(input), options, key, observer, stop);
+}
+
+std::vector<std::string> names_as_written(const Source& source) {
+  const auto* const text = dynamic_cast<const TextSource*>(&source);
+  return text != nullptr ? text->written_names() : source.schema().names();
 }
 
 }  // namespace rowdiff

@@ -16,4 +16,7 @@ std::unique_ptr<Source> open_text(std::unique_ptr<Input> input, const TextOption
                                   std::span<const std::string> key, Observer& observer,
                                   const std::stop_token& stop);
 
+// The names of any source's columns. Those of a delimited file keep their outer spaces and repeats.
+std::vector<std::string> names_as_written(const Source& source);
+
 }  // namespace rowdiff

@@ -9,6 +9,7 @@
 #include "base/words.h"
 #include "report/excerpt.h"
 #include "report/findings.h"
+#include "row/miscoding.h"
 #include "summary.html.h"
 
 namespace rowdiff {
@@ -92,11 +93,13 @@ Html warnings(const Summary& summary) {
          html("A has a key {} and B has {}. {}", option(mismatch->key_a), option(mismatch->key_b),
               mismatch->remedy.empty() ? Html{} : html("Try {}", option(mismatch->remedy))));
   }
+  const std::string hint = encoding_hint(summary.a.unpaired_columns, summary.b.unpaired_columns);
   for (const auto& [name, side] : {std::pair{"A", &summary.a}, std::pair{"B", &summary.b}}) {
     if (!side->unpaired_columns.empty()) {
       warn(fmt::format("{} only in {}:", counted(side->unpaired_columns.size(), "column"), name),
-           html("{}. Pair with <code>--map</code> or leave out with <code>--ignore</code>",
-                names(side->unpaired_columns)));
+           hint.empty() ? html("{}. Pair with <code>--map</code> or leave out with <code>--ignore</code>",
+                               names(side->unpaired_columns))
+                        : html("{} ({})", names(side->unpaired_columns), hint));
     }
   }
   if (const std::string repeated = repeated_keys(summary); !repeated.empty()) {

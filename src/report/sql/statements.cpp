@@ -160,7 +160,7 @@ void Statements::append_new_value(const Difference& difference, std::size_t plac
   }
   const std::optional<db::Wrapping>& round_trip = column.writable.round_trip;
   const std::string_view text = new_value_.cell().text();
-  const auto is_ascii = [](char c) { return (c & 0x80) == 0; };
+
   if (!round_trip || new_value_.cell().null() ||
       (column.pair.b.kind != Kind::other && std::ranges::all_of(text, is_ascii))) {
     return;
