@@ -7,6 +7,7 @@
 #include "cli/terminal.h"
 #include "compare/cat.h"
 #include "compare/open_side.h"
+#include "db/table_lookup.h"
 #include "report/glyph.h"
 #include "sort/dump_source.h"
 
@@ -36,8 +37,7 @@ std::string aligned(const Lines& lines) {
 std::string describe_tables(const OpenSide& side) {
   Lines lines{{"name", "kind", "estimated rows"}};
   for (const TableEntry& table : side.database->tables(side.options.schema)) {
-    lines.push_back({table.schema.empty() ? table.name : table.schema + '.' + table.name,
-                     table.view ? "view" : "table",
+    lines.push_back({db::display_name(table), table.view ? "view" : "table",
                      table.estimated_rows ? grouped(*table.estimated_rows) : ""});
   }
   return aligned(lines);

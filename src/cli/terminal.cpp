@@ -8,9 +8,9 @@
 #include <cmath>
 #include <condition_variable>
 #include <cstdio>
-#include <cstdlib>
 #include <utility>
 
+#include "base/environment.h"
 #include "base/file.h"
 #include "base/words.h"
 #include "report/glyph.h"
@@ -19,11 +19,6 @@ namespace rowdiff {
 namespace {
 
 using namespace std::chrono_literals;
-
-std::string_view environment(const char* name) {
-  const char* const value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 bool is_capable_terminal(int descriptor) {
   return ::isatty(descriptor) != 0 && environment("TERM") != "dumb";
@@ -43,7 +38,7 @@ std::string clock_time(double seconds) {
 }  // namespace
 
 bool shows_colour(int descriptor) {
-  return is_capable_terminal(descriptor) && environment("NO_COLOR").empty();
+  return is_capable_terminal(descriptor) && environment("NO_COLOR").value_or("").empty();
 }
 
 void tell(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }

@@ -3,18 +3,10 @@
 #include <algorithm>
 #include <optional>
 
+#include "row/rule_options.h"
 #include "row/schema.h"
 
 namespace rowdiff {
-namespace {
-
-// Of [COL=]VALUE.
-std::optional<std::string_view> column_in(std::string_view setting) {
-  const std::size_t mark = setting.rfind('=');
-  return mark == std::string_view::npos ? std::nullopt : std::optional(setting.substr(0, mark));
-}
-
-}  // namespace
 
 Options options_for_level(Options options, std::span<const std::vector<std::string>> names,
                           std::size_t level) {
@@ -38,14 +30,14 @@ Options options_for_level(Options options, std::span<const std::vector<std::stri
        {&rules.type, &rules.tolerance, &rules.time_tolerance, &options.both.spelling.time_zone,
         &options.a.spelling.time_zone, &options.b.spelling.time_zone}) {
     std::erase_if(*settings, [&](const std::string& setting) {
-      const auto column = column_in(setting);
+      const auto column = column_in_setting(setting);
       return column && is_elsewhere(*column);
     });
   }
   if (!last) {
     for (auto* settings : {&rules.tolerance, &rules.time_tolerance}) {
       std::erase_if(*settings, [&](const std::string& setting) {
-        const auto column = column_in(setting);
+        const auto column = column_in_setting(setting);
         return !column || has(names.back(), *column);
       });
     }

@@ -6,6 +6,7 @@
 #include "base/words.h"
 #include "compare/network_wait.h"
 #include "compare/side_options.h"
+#include "report/findings.h"
 
 namespace rowdiff {
 
@@ -38,9 +39,9 @@ void MethodSteps::rule_out() {
   for (std::size_t side = 0; side < 2; ++side) {
     sources_.at(side)->narrow(narrowing_->conditions.at(side));
   }
-  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start_;
+
   observer_.detail(
-      fmt::format("ruling out {} took {:.3f} s", counted(narrowing_->equal, "row"), time.count()));
+      fmt::format("ruling out {} took {:.3f} s", counted(narrowing_->equal, "row"), stopwatch_.seconds()));
 }
 
 void MethodSteps::complete(MergeCounts& counts, bool to_its_end) const {
@@ -79,14 +80,14 @@ std::array<std::uint64_t, 2> MethodSteps::bytes_read() const {
 
 bool MethodSteps::checksums_would_help(const Summary& summary) const {
   constexpr std::uint64_t kFewDiffer = 100;
-  const std::uint64_t differing = summary.changed + summary.a.unpaired + summary.b.unpaired;
-  if (sources_[0] == nullptr || differing > summary.equal / kFewDiffer) {
+
+  if (sources_[0] == nullptr || differing_rows(summary) > summary.equal / kFewDiffer) {
     return false;
   }
   const std::array<std::uint64_t, 2> bytes = bytes_read();
   try {
     plan_checksums(pairing_, sources_);
-    return network_took_most_of(std::chrono::steady_clock::now() - start_, sources_,
+    return network_took_most_of(std::chrono::duration<double>(stopwatch_.seconds()), sources_,
                                 {bytes[0] - bytes_before_[0], bytes[1] - bytes_before_[1]}, stop_);
   } catch (const Error& error) {
     observer_.detail(fmt::format("checksums would not help: {}", error.what()));

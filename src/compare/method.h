@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
-#include <chrono>
 #include <optional>
 
+#include "base/deadline.h"
 #include "compare/drill_down.h"
 #include "merge/row_judge.h"
 #include "rowdiff/options.h"
@@ -35,7 +35,7 @@ class MethodSteps {
   std::array<SqlSource*, 2> sources_;  // null unless both can hash
   Observer& observer_;
   std::stop_token stop_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Stopwatch stopwatch_;
   std::array<std::uint64_t, 2> bytes_before_{};
   std::array<std::uint64_t, 2> checksum_rows_{};
   std::optional<Narrowing> narrowing_;

@@ -6,6 +6,7 @@
 
 #include "base/words.h"
 #include "compare/option_values.h"
+#include "row/number.h"
 #include "rowdiff/error.h"
 
 namespace rowdiff {
@@ -405,11 +406,10 @@ void set_option(Options& options, const OptionSpec& spec, std::string_view suffi
 
 std::vector<std::string> split_list(const OptionSpec& spec, std::string_view text) {
   // Split, a tolerance of 0,05 would be one of 5. Whole, it is refused.
-  const auto is_digit = [&](std::size_t at) {
-    return at < text.size() && text[at] >= '0' && text[at] <= '9';
-  };
+
   const auto is_decimal_comma = [&](std::size_t at) {
-    return spec.name.ends_with("tolerance") && is_digit(at - 1) && is_digit(at + 1);
+    return spec.name.ends_with("tolerance") && at > 0 && at + 1 < text.size() && is_digit(text[at - 1]) &&
+           is_digit(text[at + 1]);
   };
   std::vector<std::string> items(1);
   for (std::size_t at = 0; at < text.size(); ++at) {

@@ -38,15 +38,19 @@ bool PassRule::passes(const Summary& summary) const {
   if (!summary.a.unpaired_columns.empty() || !summary.b.unpaired_columns.empty() || summary.trail_ended) {
     return false;
   }
-  const MergeCounts counts{.changed = summary.changed, .unpaired = {summary.a.unpaired, summary.b.unpaired}};
   if (!share_) {
-    return !fails_already(counts);
+    return counted(summary) <= rows_;
   }
   const std::uint64_t larger = std::max(summary.a.rows, summary.b.rows);
   // 0.7% of 1,000 rows is 7, although the nearest double is a little less.
   const double allowed =
       *share_ * static_cast<double>(larger) * (1 + (4 * std::numeric_limits<double>::epsilon()));
-  return 100 * static_cast<double>(counted(counts)) <= allowed;
+  return 100 * static_cast<double>(counted(summary)) <= allowed;
+}
+
+std::uint64_t PassRule::counted(const Summary& summary) const {
+  return counted(
+      MergeCounts{.changed = summary.changed, .unpaired = {summary.a.unpaired, summary.b.unpaired}});
 }
 
 std::uint64_t PassRule::counted(const MergeCounts& counts) const {

@@ -17,6 +17,9 @@ class PassRule {
 
   // By DiffKind.
   const std::array<bool, 3>& kinds() const { return kinds_; }
+  // The differing rows that --only lets through.
+  std::uint64_t counted(const Summary& summary) const;
+
   bool passes(const Summary& summary) const;
   // Whether the comparison fails whatever rows follow.
   bool fails_already(const MergeCounts& counts) const { return !share_ && counted(counts) > rows_; }

@@ -1,8 +1,8 @@
 #include "compare/resources.h"
 
 #include <algorithm>
-#include <cstdlib>
 
+#include "base/environment.h"
 #include "base/machine.h"
 
 namespace rowdiff {
@@ -12,9 +12,9 @@ constexpr std::size_t kKiB = 1024;
 constexpr std::size_t kMiB = kKiB * kKiB;
 
 std::string default_temp_dir() {
-  const char* const folder = std::getenv("TMPDIR");
+  const std::string folder = environment("TMPDIR").value_or("");
   // /tmp is often memory, which is what a spill is to save.
-  return folder != nullptr && *folder != '\0' ? folder : "/var/tmp";
+  return folder.empty() ? "/var/tmp" : folder;
 }
 
 }  // namespace

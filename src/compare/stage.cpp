@@ -55,8 +55,7 @@ std::unique_ptr<RowStream> Stage::watch(std::size_t number, std::unique_ptr<RowS
 }
 
 void Stage::finish() const {
-  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start_;
-  observer_.detail(fmt::format("{} {} took {:.3f} s", name_, counted(rows_, "row"), time.count()));
+  observer_.detail(fmt::format("{} {} took {:.3f} s", name_, counted(rows_, "row"), stopwatch_.seconds()));
 }
 
 }  // namespace rowdiff

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <functional>
 #include <memory>
 #include <vector>
 
+#include "base/deadline.h"
 #include "row/source.h"
 #include "rowdiff/error.h"
 #include "rowdiff/observer.h"
@@ -28,7 +28,7 @@ class Stage {
 
   std::string_view name_;
   Observer& observer_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Stopwatch stopwatch_;
   std::atomic<std::uint64_t> rows_ = 0;
   std::vector<std::atomic<double>> fractions_;  // negative where unknown
 };

@@ -6,7 +6,6 @@
 #include <array>
 #include <boost/url/parse.hpp>
 #include <boost/url/url.hpp>
-#include <charconv>
 #include <filesystem>
 
 #include "base/words.h"
@@ -135,9 +134,7 @@ void take_parameter(Address& address, Setting parameter) {
   } else if (key == "user") {
     address.user = parameter.value;
   } else if (key == "connect_timeout") {
-    const char* const end = parameter.value.data() + parameter.value.size();
-    const auto [stop, failure] = std::from_chars(parameter.value.data(), end, address.connect_seconds);
-    if (stop != end || failure != std::errc()) {
+    if (!parse_whole(parameter.value, address.connect_seconds)) {
       throw Error("the URL's connect_timeout is not a number of seconds");
     }
   } else if (address.scheme == Scheme::mariadb && std::ranges::count(kMariadbKeys, key) == 0) {

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
+#include "base/words.h"
+#include "row/unicode.h"
 #include "rowdiff/error.h"
 
 namespace rowdiff::db {
@@ -108,8 +109,7 @@ std::string enclosed(std::string_view text, char mark) {
 
 std::optional<std::uint64_t> count_in(std::string_view text) {
   std::uint64_t count = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), count);
-  return failure == std::errc() && end == text.end() ? std::optional(count) : std::nullopt;
+  return parse_whole(text, count) ? std::optional(count) : std::nullopt;
 }
 
 Token first_token(std::string_view sql, const Lexicon& lexicon) {
@@ -118,11 +118,11 @@ Token first_token(std::string_view sql, const Lexicon& lexicon) {
 }
 
 std::string bare_statement(std::string_view sql, const Lexicon& lexicon) {
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  sql = without_byte_order_mark(sql);
   std::optional<std::size_t> start;
   std::size_t end = 0;
   bool ended = false;
-  for (std::size_t at = sql.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0; at < sql.size();) {
+  for (std::size_t at = 0; at < sql.size();) {
     const std::string_view rest = sql.substr(at);
     if (const std::size_t blank = blank_size(rest, lexicon); blank != 0) {
       at += blank;

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <boost/url/parse.hpp>
-#include <cstdlib>
 
+#include "base/environment.h"
 #include "base/words.h"
 #include "compare/option_values.h"
 #include "job/toml_text.h"
@@ -69,10 +69,10 @@ SmtpServer read_server(const Entry& entry) {
       ascii_lower(url->host()) == "localhost" ||
       (url->host_type() == boost::urls::host_type::ipv4 && url->host_ipv4_address().is_loopback()) ||
       (url->host_type() == boost::urls::host_type::ipv6 && url->host_ipv6_address().is_loopback());
-  const char* const ca_file = std::getenv("SSL_CERT_FILE");
+
   return {.url = fmt::format("{}://{}", scheme, std::string_view(url->encoded_host_and_port())),
           .tls = local && scheme == "smtp" ? MailTls::if_offered : MailTls::required,
-          .ca_file = ca_file == nullptr ? "" : ca_file,
+          .ca_file = environment("SSL_CERT_FILE").value_or(""),
           .user = url->user(),
           .password = url->password()};
 }

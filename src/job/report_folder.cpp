@@ -33,13 +33,6 @@ std::vector<std::string> unpaired_in(const CheckResult& result) {
   return parts;
 }
 
-// Those that `--only` lets through.
-std::uint64_t counted_differences(const Summary& summary, const Options& options) {
-  const std::array<bool, 3> kinds = PassRule(options).kinds();
-  return (kinds[0] ? summary.a.unpaired : 0) + (kinds[1] ? summary.b.unpaired : 0) +
-         (kinds[2] ? summary.changed : 0);
-}
-
 }  // namespace
 
 ReportFolder::ReportFolder(const std::string& path, const std::vector<std::string>& inputs)
@@ -119,7 +112,7 @@ void ReportFolder::follow_keys(CheckResult& result, const Summary& summary, Chec
                                const Options& options, Observer& observer,
                                const std::stop_token& stop) const {
   const std::string current = folder_.stage(result.stem + kKeys);
-  const std::uint64_t count = counted_differences(summary, options);
+  const std::uint64_t count = PassRule(options).counted(summary);
   std::vector<std::string> key;
   std::ranges::transform(summary.key, std::back_inserter(key), as_utf8);
   Trend& trend = result.trend.emplace(Trend{.fresh = count});

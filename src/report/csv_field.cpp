@@ -1,14 +1,14 @@
 #include "report/csv_field.h"
 
 #include <charconv>
+#include "row/number.h"
 
 namespace rowdiff {
 namespace {
 
 bool is_signed_number(std::string_view text) {
   // from_chars would also take a second sign, "inf" and "nan", which a spreadsheet reads as a formula.
-  if (text.size() < 2 || (text[0] != '-' && text[0] != '+') ||
-      (text[1] != '.' && (text[1] < '0' || text[1] > '9'))) {
+  if (text.size() < 2 || (text[0] != '-' && text[0] != '+') || (text[1] != '.' && !is_digit(text[1]))) {
     return false;
   }
   const char* const end = text.data() + text.size();

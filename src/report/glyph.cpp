@@ -39,18 +39,14 @@ std::string escape(std::int32_t code, char first_byte) {
 }  // namespace
 
 Glyph decode_glyph(std::string_view text) {
-  Glyph glyph;
-  const utf8proc_ssize_t size =
-      utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &glyph.code);
-  if (size > 0) {
-    glyph.size = static_cast<std::uint8_t>(size);
+  const Character character = first_character(text);
+  Glyph glyph{.code = character.code, .size = static_cast<std::uint8_t>(character.size)};
+  if (glyph.code >= 0) {
     const utf8proc_property_t& property = *utf8proc_get_property(glyph.code);
     if (is_visible(glyph.code, property)) {
       glyph.width = property.charwidth;
       return glyph;
     }
-  } else {
-    glyph.code = Glyph::kNotUtf8;
   }
   glyph.visible = false;
   glyph.width = static_cast<std::uint8_t>(escape(glyph.code, text.front()).size());

@@ -11,9 +11,7 @@ namespace rowdiff {
 
 // One character, or one byte that is not UTF-8.
 struct Glyph {
-  static constexpr std::int32_t kNotUtf8 = -1;
-
-  std::int32_t code = 0;
+  std::int32_t code = 0;   // as in Character
   std::uint8_t size = 1;   // in bytes
   std::uint8_t width = 1;  // in terminal columns; of its escape, if it needs one
   // False where it has to be escaped, because it acts on the display, is blank or looks like something else.

@@ -10,6 +10,7 @@
 
 #include "base/buffer.h"
 #include "base/bytes.h"
+#include "row/hex.h"
 
 // The small steps of writing a line. Each `put` writes into the room of a Buffer, may overwrite the padding
 // after what it wrote, and returns the end.
@@ -22,13 +23,7 @@ inline char* put(char* to, std::string_view text) {
 
 // Binary as text: \x and two digits a byte.
 inline char* put_hex(char* to, std::string_view bytes, std::string_view prefix = "\\x") {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  to = put(to, prefix);
-  for (const char byte : bytes) {
-    *to++ = kDigits[static_cast<unsigned char>(byte) >> 4];
-    *to++ = kDigits[static_cast<unsigned char>(byte) & 0xf];
-  }
-  return to;
+  return put_hex_digits(put(to, prefix), bytes);
 }
 
 // Signed, so that the bytes outside ASCII are below zero.

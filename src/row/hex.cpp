@@ -67,13 +67,20 @@ void append_binary(std::string_view bytes, Buffer& out) {
 }
 
 void append_hex(std::string_view bytes, Buffer& out) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  char* to = out.room(2 * bytes.size());
-  for (const char byte : bytes) {
-    *to++ = kDigits[static_cast<unsigned char>(byte) >> 4];
-    *to++ = kDigits[static_cast<unsigned char>(byte) & 0xf];
+  out.set_end(put_hex_digits(out.room(2 * bytes.size()), bytes));
+}
+
+char* put_uuid(char* to, std::string_view bytes) {
+  for (const std::size_t size : {4, 2, 2, 2}) {
+    to = put_hex_digits(to, bytes.substr(0, size));
+    *to++ = '-';
+    bytes = bytes.substr(size);
   }
-  out.set_end(to);
+  return put_hex_digits(to, bytes.substr(0, 6));
+}
+
+void append_uuid(std::string_view bytes, Buffer& out) {
+  out.set_end(put_uuid(out.room(3 * kUuidSize), bytes));
 }
 
 }  // namespace rowdiff

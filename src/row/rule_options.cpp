@@ -14,7 +14,7 @@
 namespace rowdiff {
 namespace {
 
-// [COL=]VALUE. A column's name may hold "=", but no value does.
+// [COL=]VALUE.
 struct RuleSetting {
   std::optional<std::string_view> column;
   std::string_view value;
@@ -25,11 +25,10 @@ std::vector<RuleSetting> settings_in(const std::vector<std::string>& texts) {
   std::vector<RuleSetting> settings;
   std::ptrdiff_t general = 0;
   for (const std::string_view text : texts) {
-    const std::size_t mark = text.rfind('=');
-    if (mark == std::string_view::npos) {
-      settings.insert(settings.begin() + general++, {.value = text});
+    if (const std::optional<std::string_view> column = column_in_setting(text)) {
+      settings.push_back({.column = column, .value = text.substr(column->size() + 1)});
     } else {
-      settings.push_back({.column = text.substr(0, mark), .value = text.substr(mark + 1)});
+      settings.insert(settings.begin() + general++, {.value = text});
     }
   }
   return settings;
@@ -252,6 +251,12 @@ class TermsBuilder {
 };
 
 }  // namespace
+
+// A column's name may hold "=", but no value does.
+std::optional<std::string_view> column_in_setting(std::string_view setting) {
+  const std::size_t mark = setting.rfind('=');
+  return mark == std::string_view::npos ? std::nullopt : std::optional(setting.substr(0, mark));
+}
 
 void check_rules(const RuleOptions& options, const SpellingOptions& spelling) {
   std::ranges::for_each(settings_in(options.type), parse_type);

@@ -15,6 +15,9 @@ struct SideRules {
 // misspelled, names no column or can apply to none.
 void assign_rules(Pairing& pairing, const RuleOptions& options, const SideRules& a, const SideRules& b);
 
+// Of [COL=]VALUE.
+std::optional<std::string_view> column_in_setting(std::string_view setting);
+
 // Throws the Errors of `assign_rules` that no column has a part in.
 void check_rules(const RuleOptions& options, const SpellingOptions& spelling);
 

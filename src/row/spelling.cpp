@@ -5,8 +5,6 @@
 #include <charconv>
 #include <chrono>
 
-#include "row/hex.h"
-
 namespace rowdiff {
 namespace {
 
@@ -127,14 +125,6 @@ void append_moment(const Moment& moment, Moment::Clock clock, Buffer& out) {
 void append_span(const Moment& span, Buffer& out) {
   out.append(span.negative ? "-" : "");
   append_clock(span.seconds, span.fraction, out);
-}
-
-void append_uuid(std::string_view bytes, Buffer& out) {
-  for (const std::size_t size : {4, 2, 2, 2, 6}) {
-    append_hex(bytes.substr(0, size), out);
-    bytes.remove_prefix(size);
-    out.append(bytes.empty() ? "" : "-");
-  }
 }
 
 }  // namespace rowdiff

@@ -23,7 +23,4 @@ void append_moment(const Moment& moment, Moment::Clock clock, Buffer& out);
 
 void append_span(const Moment& span, Buffer& out);
 
-// Sixteen bytes as 8-4-4-4-12.
-void append_uuid(std::string_view bytes, Buffer& out);
-
 }  // namespace rowdiff

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdlib>
 
+#include "base/environment.h"
 #include "compare/resources.h"
 #include "report/html/html.h"
 #include "ui/api.h"
@@ -38,8 +39,7 @@ class PrivateFolder {
 
 bool has_desktop() {
   return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY"}, [](const char* variable) {
-    const char* const value = std::getenv(variable);
-    return value != nullptr && *value != '\0';
+    return !environment(variable).value_or("").empty();
   });
 }
 

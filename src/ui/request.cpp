@@ -2,9 +2,9 @@
 
 #include <boost/json/parse.hpp>
 #include <boost/json/value.hpp>
-#include <cstdlib>
 #include <filesystem>
 
+#include "base/environment.h"
 #include "job/job_options.h"
 #include "ui/json.h"
 
@@ -91,8 +91,8 @@ std::vector<NamedOptions> parse_checks(const std::string& body) {
 }
 
 std::string with_home(const std::string& path) {
-  const char* const home = std::getenv("HOME");
-  return home != nullptr && path.starts_with("~/") ? home + path.substr(1) : path;
+  const std::optional<std::string> home = environment("HOME");
+  return home && path.starts_with("~/") ? *home + path.substr(1) : path;
 }
 
 }  // namespace rowdiff::ui

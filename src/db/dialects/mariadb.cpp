@@ -8,6 +8,7 @@
 #include "base/words.h"
 #include "db/dialects/dialects.h"
 #include "db/dialects/mariadb_pages.h"
+#include "db/literal_forms.h"
 
 namespace rowdiff::db {
 namespace {
@@ -37,11 +38,9 @@ bool is_time(Kind kind) {
 
 // No setting of sql_mode changes what this means.
 std::string mariadb_literal(std::string_view text) {
-  std::string hex;
-  for (const unsigned char byte : text) {
-    hex += fmt::format("{:02x}", byte);
-  }
-  return text.find('\\') == std::string_view::npos ? enclosed(text, '\'') : "_utf8mb4 X'" + hex + "'";
+  Buffer sql;
+  append_mariadb_text(text, sql);
+  return std::string(sql.view());
 }
 
 // Numbers travel in binary, since FLOAT as text has six digits and ZEROFILL pads. Times travel as text, since

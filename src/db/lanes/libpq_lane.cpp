@@ -8,6 +8,7 @@
 
 #include "db/lanes/lanes.h"
 #include "db/row_writer.h"
+#include "row/hex.h"
 
 // COPY in binary costs the server least. Values are then spelled here as the server would spell them.
 namespace rowdiff::db {
@@ -120,19 +121,6 @@ void write_time(Kind kind, std::int64_t value, RowWriter& writer) {
       [&](char* to) { return spell_time(to, kind, days, kind == Kind::date ? 0 : value - (days * kDay)); });
 }
 
-char* spell_uuid(char* to, std::string_view bytes) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  for (std::size_t i = 0; i < 16; ++i) {
-    if (i >= 4 && i <= 10 && i % 2 == 0) {
-      *to++ = '-';
-    }
-    const auto byte = static_cast<unsigned char>(bytes.at(i));
-    *to++ = kDigits[byte >> 4];
-    *to++ = kDigits[byte & 0xf];
-  }
-  return to;
-}
-
 class CopyCursor final : public Cursor {
  public:
   CopyCursor(PGconn* connection, const Select& select) : connection_(connection), select_(select) {
@@ -200,7 +188,7 @@ class CopyCursor final : public Cursor {
       case Kind::date:
       case Kind::timestamp:
       case Kind::instant: write_time(field.kind, integer_in(bytes), writer); break;
-      case Kind::uuid: writer.add_short([&](char* to) { return spell_uuid(to, bytes); }); break;
+      case Kind::uuid: writer.add_short([&](char* to) { return put_uuid(to, bytes); }); break;
       case Kind::text: writer.add_bytes(bytes); break;
       default: writer.add(field, bytes);
     }

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 
+#include "base/environment.h"
 #include "base/words.h"
 #include "db/sql_text.h"
 #include "rowdiff/error.h"
@@ -150,8 +150,7 @@ ConnectionString for_sqlite(const Address& address) {
 // on setting: to "disable" unless told otherwise.
 ConnectionString for_postgresql(const Address& address) {
   ConnectionString string = for_installed({&kPostgresql}, "install the package odbc-postgresql");
-  const char* const usual_mode = std::getenv("PGSSLMODE");
-  string.set("SSLmode", usual_mode == nullptr ? "prefer" : usual_mode);
+  string.set("SSLmode", environment("PGSSLMODE").value_or("prefer"));
   std::vector<std::string> options;
   for (const Setting& setting : libpq_settings(address)) {
     if (setting.key == "sslmode") {
