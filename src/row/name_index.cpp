@@ -7,10 +7,14 @@
 
 namespace rowdiff {
 
-NameIndex::NameIndex(std::span<const std::string> names) : names_(names) {
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    exact_[names[i]].push_back(i);
+const std::unordered_map<std::string_view, NameIndex::Positions>& NameIndex::exact() const {
+  if (exact_.empty()) {
+    exact_.reserve(names_.size());
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      exact_[names_[i]].push_back(i);
+    }
   }
+  return exact_;
 }
 
 std::vector<std::size_t> NameIndex::find(std::string_view pattern) const {
@@ -19,8 +23,8 @@ std::vector<std::size_t> NameIndex::find(std::string_view pattern) const {
 }
 
 std::vector<std::size_t> NameIndex::find_name(std::string_view name) const {
-  const auto exact = exact_.find(name);
-  return exact != exact_.end() ? exact->second : find_loosely(name);
+  const auto found = exact().find(name);
+  return found != exact().end() ? found->second : find_loosely(name);
 }
 
 NameIndex::Positions NameIndex::find_by_wildcards(std::string_view pattern) const {
@@ -39,6 +43,7 @@ NameIndex::Positions NameIndex::find_by_wildcards(std::string_view pattern) cons
 
 NameIndex::Positions NameIndex::find_loosely(std::string_view name) const {
   if (loose_.empty()) {
+    loose_.reserve(names_.size());
     for (std::size_t i = 0; i < names_.size(); ++i) {
       loose_[loose_name(names_[i])].push_back(i);
     }

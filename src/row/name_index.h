@@ -12,9 +12,9 @@ namespace rowdiff {
 // For one thread. The names outlive it.
 class NameIndex {
  public:
-  explicit NameIndex(std::span<const std::string> names);
+  explicit NameIndex(std::span<const std::string> names) : names_(names) {}
 
-  bool has_exactly(std::string_view name) const { return exact_.contains(name); }
+  bool has_exactly(std::string_view name) const { return exact().contains(name); }
 
   // The ascending positions of the exact name, else of those that match the wildcards in any letter case,
   // else of the one name that matches loosely.
@@ -26,12 +26,13 @@ class NameIndex {
  private:
   using Positions = std::vector<std::size_t>;
 
+  const std::unordered_map<std::string_view, Positions>& exact() const;
   Positions find_by_wildcards(std::string_view pattern) const;
   Positions find_loosely(std::string_view name) const;
 
   std::span<const std::string> names_;
-  std::unordered_map<std::string_view, Positions> exact_;
   // Made when they are first needed.
+  mutable std::unordered_map<std::string_view, Positions> exact_;
   mutable std::vector<std::string> caseless_;
   mutable std::unordered_map<std::string, Positions> loose_;
 };

@@ -51,7 +51,8 @@ void make_names_unique(std::vector<Column>& columns) {
 }
 
 std::string caseless(std::string_view name) {
-  return is_utf8(name) ? composed_and_folded(name) : ascii_lower(name);
+  return !std::ranges::all_of(name, is_ascii) && is_utf8(name) ? composed_and_folded(name)
+                                                               : ascii_lower(name);
 }
 
 std::string loose_name(std::string_view name) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include "row/name_index.h"
+#include "row/schema.h"
 
 namespace rowdiff {
 namespace {
@@ -12,9 +12,15 @@ constexpr std::size_t kMostTitles = 30;
 
 // A number is the position of a column without a name, and any row may hold it.
 bool names_key(const SampleRecord& record, std::span<const std::string> key) {
-  const NameIndex values(record.values);
-  return std::ranges::any_of(
-      key, [&](const std::string& name) { return !looks_like_number(name) && !values.find(name).empty(); });
+  std::set<std::string> wanted;
+  for (const std::string& name : key) {
+    if (!looks_like_number(name)) {
+      wanted.insert(loose_name(name));
+    }
+  }
+  return !wanted.empty() && std::ranges::any_of(record.values, [&](const std::string& value) {
+    return !value.empty() && wanted.contains(loose_name(value));
+  });
 }
 
 bool fits(const SampleRecord& record, const SampleRecord& header) {
