@@ -12,3 +12,5 @@ test(
   suite: 'docs',
   timeout: 120,
 )
+
+test('layers', find_program('python3'), args: ['-B', files('layers_test.py')], suite: 'docs')
