@@ -40,6 +40,11 @@ class Dialect {
   // Holds at least the tables of the schemas that `schema` names in any letter case; if it is empty, all that
   // the source stands for.
   virtual std::vector<CatalogEntry> catalog(const std::string& schema) = 0;
+  // At least those of its entries that have exactly this name, or none where finding those is no quicker.
+  virtual std::vector<CatalogEntry> entries_named(const std::string& /*schema*/,
+                                                  const std::string& /*name*/) {
+    return {};
+  }
   virtual Relation describe_table(const TableEntry& table) = 0;
   // Does not run the query.
   virtual Relation describe_query(const std::string& query) = 0;

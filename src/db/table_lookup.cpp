@@ -87,6 +87,17 @@ std::vector<TableEntry> list_tables(Dialect& dialect, const std::string& schema)
 }
 
 TableEntry look_up_table(Dialect& dialect, const std::string& table, const std::string& schema) {
+  // A job may name each of thousands of tables, so the whole catalog is read only for an inexact name.
+  for (const NameReading& reading : readings(table, schema)) {
+    std::vector<CatalogEntry> exact = dialect.entries_named(reading.schema, reading.name);
+    std::erase_if(exact, [&](const CatalogEntry& entry) { return rank(reading, entry) != 0; });
+    if (exact.size() == 1) {
+      return exact.front().table;
+    }
+    if (!exact.empty()) {
+      break;
+    }
+  }
   std::vector<TableEntry> best;
   int best_rank = 0;
   for (const NameReading& reading : readings(table, schema)) {

@@ -9,6 +9,7 @@
 #include "db/dialects/dialects.h"
 #include "db/dialects/mariadb_pages.h"
 #include "db/literal_forms.h"
+#include "row/unicode.h"
 
 namespace rowdiff::db {
 namespace {
@@ -96,24 +97,14 @@ class Mariadb final : public Dialect {
   }
 
   std::vector<CatalogEntry> catalog(const std::string& schema) override {
-    std::string filter = "table_schema NOT IN ('information_schema', 'performance_schema', 'mysql', 'sys')";
-    if (!schema.empty()) {
-      filter = fmt::format("lower(table_schema) = lower({})", mariadb_literal(schema));
-    } else if (!database_.empty()) {
-      filter = "table_schema = " + mariadb_literal(database_);
-    }
-    std::vector<CatalogEntry> entries;
-    for (const TextRow& row : connection().execute(
-             "SELECT table_schema, table_name, table_type, table_rows FROM information_schema.tables WHERE " +
-             filter)) {
-      entries.push_back({.table = {.schema = schema.empty() && row[0] == database_ ? "" : row[0],
-                                   .name = row[1],
-                                   .view = row[2].ends_with("VIEW"),
-                                   .estimated_rows = count_in(row[3])},
-                         .unqualified = row[0] == database_,
-                         .internal = row[2] == "SEQUENCE"});
-    }
-    return entries;
+    return entries_where(schema, "true");
+  }
+
+  // The catalog's character set is narrower than ours.
+  std::vector<CatalogEntry> entries_named(const std::string& schema, const std::string& name) override {
+    return std::ranges::all_of(name, is_ascii)
+               ? entries_where(schema, "table_name = " + mariadb_literal(name))
+               : std::vector<CatalogEntry>();
   }
 
   Relation describe_table(const TableEntry& table) override {
@@ -177,6 +168,27 @@ class Mariadb final : public Dialect {
   }
 
  private:
+  std::vector<CatalogEntry> entries_where(const std::string& schema, const std::string& condition) {
+    std::string filter = "table_schema NOT IN ('information_schema', 'performance_schema', 'mysql', 'sys')";
+    if (!schema.empty()) {
+      filter = fmt::format("lower(table_schema) = lower({})", mariadb_literal(schema));
+    } else if (!database_.empty()) {
+      filter = "table_schema = " + mariadb_literal(database_);
+    }
+    std::vector<CatalogEntry> entries;
+    for (const TextRow& row : connection().execute(
+             "SELECT table_schema, table_name, table_type, table_rows FROM information_schema.tables WHERE " +
+             filter + " AND " + condition)) {
+      entries.push_back({.table = {.schema = schema.empty() && row[0] == database_ ? "" : row[0],
+                                   .name = row[1],
+                                   .view = row[2].ends_with("VIEW"),
+                                   .estimated_rows = count_in(row[3])},
+                         .unqualified = row[0] == database_,
+                         .internal = row[2] == "SEQUENCE"});
+    }
+    return entries;
+  }
+
   std::string is(const TableEntry& table, std::string_view schema_column) const {
     return fmt::format("{} = {} AND table_name = {}", schema_column,
                        mariadb_literal(table.schema.empty() ? database_ : table.schema),

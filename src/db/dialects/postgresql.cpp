@@ -6,6 +6,7 @@
 
 #include "db/dialects/dialects.h"
 #include "db/dialects/postgresql_records.h"
+#include "row/unicode.h"
 
 namespace rowdiff::db {
 namespace {
@@ -114,23 +115,12 @@ class Postgresql final : public Dialect {
   Syntax syntax() const override { return {.engine = Engine::postgresql, .encoding = encoding_}; }
   Lexicon lexicon() const override { return {.postgresql_quotes = true, .nested_comments = true}; }
 
-  std::vector<CatalogEntry> catalog(const std::string& /*schema*/) override {
-    std::vector<CatalogEntry> entries;
-    for (const TextRow& row : connection().execute(
-             "SELECT nspname, relname, (relkind IN ('v', 'm'))::int, CASE relkind WHEN 'p' THEN (SELECT "
-             "sum(greatest(p.reltuples, 0)) FROM pg_inherits JOIN pg_class p ON p.oid = inhrelid WHERE "
-             "inhparent = c.oid) WHEN 'v' THEN NULL ELSE reltuples END::bigint, "
-             "pg_table_is_visible(c.oid)::int, (relispartition OR nspname ~ "
-             "'^(pg_|information_schema$)')::int FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace "
-             "WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT pg_is_other_temp_schema(n.oid)")) {
-      entries.push_back({.table = {.schema = row[0],
-                                   .name = row[1],
-                                   .view = row[2] == "1",
-                                   .estimated_rows = count_in(row[3])},
-                         .unqualified = row[4] == "1",
-                         .internal = row[5] == "1"});
-    }
-    return entries;
+  std::vector<CatalogEntry> catalog(const std::string& /*schema*/) override { return entries_where("true"); }
+
+  // The server would fail on a name that its encoding cannot hold.
+  std::vector<CatalogEntry> entries_named(const std::string& /*schema*/, const std::string& name) override {
+    return std::ranges::all_of(name, is_ascii) ? entries_where("relname = " + postgresql_literal(name))
+                                               : std::vector<CatalogEntry>();
   }
 
   Relation describe_table(const TableEntry& table) override {
@@ -271,6 +261,26 @@ class Postgresql final : public Dialect {
   }
 
  private:
+  std::vector<CatalogEntry> entries_where(const std::string& condition) {
+    std::vector<CatalogEntry> entries;
+    for (const TextRow& row : connection().execute(
+             "SELECT nspname, relname, (relkind IN ('v', 'm'))::int, CASE relkind WHEN 'p' THEN (SELECT "
+             "sum(greatest(p.reltuples, 0)) FROM pg_inherits JOIN pg_class p ON p.oid = inhrelid WHERE "
+             "inhparent = c.oid) WHEN 'v' THEN NULL ELSE reltuples END::bigint, "
+             "pg_table_is_visible(c.oid)::int, (relispartition OR nspname ~ "
+             "'^(pg_|information_schema$)')::int FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace "
+             "WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT pg_is_other_temp_schema(n.oid) AND " +
+             condition)) {
+      entries.push_back({.table = {.schema = row[0],
+                                   .name = row[1],
+                                   .view = row[2] == "1",
+                                   .estimated_rows = count_in(row[3])},
+                         .unqualified = row[4] == "1",
+                         .internal = row[5] == "1"});
+    }
+    return entries;
+  }
+
   std::string encoding_;
   bool server_is_prepared_ = false;
   bool ranges_fit_ = true;  // into one text each, so far in this pass

@@ -27,15 +27,11 @@ class Sqlite final : public Dialect {
   Lexicon lexicon() const override { return {.brackets = true}; }
 
   std::vector<CatalogEntry> catalog(const std::string& schema) override {
-    std::vector<CatalogEntry> entries;
-    for (const TextRow& row :
-         connection().execute("SELECT name, type FROM pragma_table_list WHERE schema = 'main'")) {
-      entries.push_back(
-          {.table = {.schema = schema.empty() ? "" : "main", .name = row[0], .view = row[1] == "view"},
-           .unqualified = true,
-           .internal = row[0].starts_with("sqlite_") || row[1] == "shadow"});
-    }
-    return entries;
+    return entries_in("pragma_table_list", schema);
+  }
+
+  std::vector<CatalogEntry> entries_named(const std::string& schema, const std::string& name) override {
+    return entries_in(fmt::format("pragma_table_list({})", enclosed(name, '\'')), schema);
   }
 
   Relation describe_table(const TableEntry& table) override {
@@ -87,6 +83,18 @@ class Sqlite final : public Dialect {
   }
 
  private:
+  std::vector<CatalogEntry> entries_in(const std::string& list, const std::string& schema) {
+    std::vector<CatalogEntry> entries;
+    for (const TextRow& row :
+         connection().execute("SELECT name, type FROM " + list + " WHERE schema = 'main'")) {
+      entries.push_back(
+          {.table = {.schema = schema.empty() ? "" : "main", .name = row[0], .view = row[1] == "view"},
+           .unqualified = true,
+           .internal = row[0].starts_with("sqlite_") || row[1] == "shadow"});
+    }
+    return entries;
+  }
+
   SqlColumn sql_column(const std::string& name, const std::string& reference) const {
     const bool odbc = connection().odbc() != nullptr;
     return {.column = {.name = name, .kind = Kind::dynamic},
