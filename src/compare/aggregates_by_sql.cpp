@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/strings.h"
 #include "base/words.h"
 #include "compare/column_totals.h"
 #include "db/sql_source.h"
@@ -144,7 +145,7 @@ class Selection {
 
   void run(Database& database, const std::string& clauses, const std::stop_token& stop) const {
     const std::unique_ptr<Source> query =
-        database.open_query("SELECT " + db::joined(expressions_, ", ") + clauses, "");
+        database.open_query("SELECT " + joined(expressions_, ", ") + clauses, "");
     RowCursor rows(query->read({}), stop);
     if (rows.row() == nullptr) {
       throw Error("the database gave no aggregates", "leave out --aggregates");

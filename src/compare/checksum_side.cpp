@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "base/strings.h"
 #include "base/words.h"
 
 namespace rowdiff {
@@ -124,7 +125,7 @@ std::string ChecksumSide::condition(const Region& region) const {
     for (const Range& range : region.ranges) {
       choices.push_back(fmt::format("{} BETWEEN {} AND {}", position_, range.first, range.last));
     }
-    return db::joined(choices, " OR ");
+    return joined(choices, " OR ");
   }
   std::vector<std::int64_t> ends;
   for (const Range& range : region.ranges) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "db/sql_text.h"
+#include "base/strings.h"
 
 namespace rowdiff {
 
@@ -112,14 +112,14 @@ std::string KeyBatches::condition(std::span<const Branch> branches, const Use& u
     for (std::size_t i = 0; i < branch.size(); ++i) {
       tests.push_back(branch[i].condition(use[tested_[i]]));
     }
-    choices.push_back(db::joined(tests, " AND "));
+    choices.push_back(joined(tests, " AND "));
     leading.add(branch.front());
   }
   if (choices.size() == 1) {
     return choices.front();
   }
   // One look at a list spares most rows the walk along the choices.
-  return fmt::format("{} AND ({})", leading.condition(use[tested_.front()]), db::joined(choices, " OR "));
+  return fmt::format("{} AND ({})", leading.condition(use[tested_.front()]), joined(choices, " OR "));
 }
 
 }  // namespace rowdiff

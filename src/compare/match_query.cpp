@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/strings.h"
 #include "base/words.h"
 #include "rowdiff/error.h"
 
@@ -80,7 +81,7 @@ std::string MatchQuery::with_no_row() const {
   std::vector<std::string> conditions;
   conditions.reserve(uses_.size());
   for (const KeyBatches::Use& use : uses_) {
-    conditions.push_back(fmt::format("{} IS NULL AND 1 <> 1", db::joined(use, " IS NULL AND ")));
+    conditions.push_back(fmt::format("{} IS NULL AND 1 <> 1", joined(use, " IS NULL AND ")));
   }
   return with(conditions);
 }

@@ -8,6 +8,7 @@
 #include <boost/url/url.hpp>
 #include <filesystem>
 
+#include "base/strings.h"
 #include "base/words.h"
 #include "db/database.h"
 #include "db/sql_text.h"
@@ -270,7 +271,7 @@ std::string without_secrets(const std::string& source) {
         parts.push_back(setting.key + "=" + setting.value);
       }
     }
-    return std::string(db::kOdbc) + db::joined(parts, ";");
+    return std::string(db::kOdbc) + joined(parts, ";");
   }
   boost::urls::url url(db::strict_url(source));
   url.remove_password();

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <string>
 
+#include "base/strings.h"
 #include "db/sql_text.h"
 #include "row/hex.h"
 #include "row/spelling.h"

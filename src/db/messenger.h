@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/strings.h"
 #include "db/sql_text.h"
 #include "rowdiff/error.h"
 #include "rowdiff/observer.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include "base/strings.h"
 
 namespace rowdiff::db {
 

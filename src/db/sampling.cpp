@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/strings.h"
 #include "db/sql_text.h"
 
 namespace rowdiff::db {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/strings.h"
 #include "base/words.h"
 #include "row/unicode.h"
 #include "rowdiff/error.h"
@@ -85,23 +86,6 @@ std::size_t token_size(std::string_view rest, const Lexicon& lexicon) {
 }
 
 }  // namespace
-
-std::string joined(std::span<const std::string> parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) {
-    text.append(&part == parts.data() ? "" : separator).append(part);
-  }
-  return text;
-}
-
-std::string replaced(std::string_view text, std::string_view old_part, std::string_view new_part) {
-  std::string result;
-  for (std::size_t at = 0; (at = text.find(old_part)) != std::string_view::npos;) {
-    result.append(text.substr(0, at)).append(new_part);
-    text.remove_prefix(at + old_part.size());
-  }
-  return result.append(text);
-}
 
 std::string enclosed(std::string_view text, char mark) {
   return mark + replaced(text, std::string(1, mark), std::string(2, mark)) + mark;

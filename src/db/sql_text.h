@@ -2,15 +2,11 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
 // Building and trimming the text of statements.
 namespace rowdiff::db {
-
-std::string joined(std::span<const std::string> parts, std::string_view separator);
-std::string replaced(std::string_view text, std::string_view old_part, std::string_view new_part);
 
 // Between two marks, with each mark inside doubled.
 std::string enclosed(std::string_view text, char mark);

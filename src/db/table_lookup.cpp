@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/strings.h"
 #include "base/words.h"
 
 namespace rowdiff::db {

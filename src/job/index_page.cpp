@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "base/words.h"
-#include "db/sql_text.h"
 #include "index.css.h"
 #include "index.html.h"
 #include "report/findings.h"
@@ -34,7 +34,7 @@ Html document(std::string_view result, std::string_view title, const Html& body)
 Html badge(std::string_view result) { return html(R"(<b class="kind {}">{}</b>)", result, verdict(result)); }
 
 Html name_of(const std::string& name, const std::string& stem, bool linked) {
-  return linked && !stem.empty() ? html(R"(<a href="{}.html">{}</a>)", db::replaced(stem, "%", "%25"), name)
+  return linked && !stem.empty() ? html(R"(<a href="{}.html">{}</a>)", replaced(stem, "%", "%25"), name)
                                  : escaped(name);
 }
 

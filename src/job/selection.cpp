@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "base/words.h"
 #include "db/sql_text.h"
 #include "job/job_options.h"
@@ -50,7 +51,7 @@ std::string plan_in_words(const Check& check, const Variables& variables) {
   std::string text = printable(check.name) + '\n';
   const auto add = [&](std::string_view name, std::string_view value) {
     text += fmt::format("  {}{}{}\n", name, value.empty() ? "" : ": ",
-                        printable(db::replaced(without_outer_spaces(value), "\n", " ")));
+                        printable(replaced(without_outer_spaces(value), "\n", " ")));
   };
   const auto add_sql = [&](std::string_view name, std::string_view sql) {
     add(name, variables.filled(sql, [](std::string_view value) { return db::enclosed(value, '\''); }));

@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "base/parallel.h"
-#include "db/sql_text.h"
+#include "base/strings.h"
 
 namespace rowdiff {
 namespace {
@@ -113,7 +113,7 @@ class Transfer {
     check(curl_mime_subparts(inline_part, choices));
     for (const auto& [type, text] : {std::pair{"text/plain; charset=utf-8", &message.text},
                                      {"text/html; charset=utf-8", &message.html}}) {
-      const std::string lines = db::replaced(*text, "\n", "\r\n");
+      const std::string lines = replaced(*text, "\n", "\r\n");
       check(curl_mime_data(add_part(choices, type, "quoted-printable"), lines.data(), lines.size()));
     }
     for (const Attachment& attachment : message.attachments) {

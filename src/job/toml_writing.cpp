@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/strings.h"
 #include "base/words.h"
-#include "db/sql_text.h"
 #include "report/glyph.h"
 #include "report/json_text.h"
 #include "row/unicode.h"
@@ -22,7 +22,7 @@ std::string unique_name(const std::string& name, std::set<std::string>& taken) {
 
 // JSON's escapes are TOML's, but for DEL.
 std::string toml_string(std::string_view text) {
-  return db::replaced(json_string(as_utf8(text)), "\x7f", "\\u007f");
+  return replaced(json_string(as_utf8(text)), "\x7f", "\\u007f");
 }
 
 std::string toml_key(std::string_view text) {

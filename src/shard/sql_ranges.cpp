@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "db/errand.h"
 #include "row/conversion.h"
 #include "row/key_form.h"
@@ -97,7 +98,7 @@ void SqlRanges::narrow(const Boundary* from, const Boundary* to, bool as_filter)
   const std::vector<std::string> stretches = conditions(from, to);
   db::Relation relation = source_.relation();
   if (as_filter || !indexed_) {
-    relation.add_filter(stretches.empty() ? "1 = 0" : db::joined(stretches, " OR "));
+    relation.add_filter(stretches.empty() ? "1 = 0" : joined(stretches, " OR "));
   } else {
     // The server is what all shards share, so they do the sorting that its index does not spare.
     if (server_would_sort(stretches)) {

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <unordered_map>
 
+#include "base/strings.h"
 #include "base/words.h"
-#include "db/sql_text.h"
 #include "report/csv_field.h"
 #include "report/html/rows_section.h"
 #include "row/pairing.h"
@@ -63,7 +63,7 @@ class LineReader {
         filter_(filter),
         key_size_(columns.key_size()),
         in_cell_(filter.search),
-        in_line_(db::replaced(filter.search, "\"", "\"\"")),
+        in_line_(replaced(filter.search, "\"", "\"\"")),
         cells_(dialect.columns) {
     for (std::size_t i = columns.key_size(); i < columns.size(); ++i) {
       places_.emplace(columns.names()[i], i);

@@ -4,8 +4,8 @@
 
 #include "base/output_folder.h"
 #include "base/shell.h"
+#include "base/strings.h"
 #include "db/database.h"
-#include "db/sql_text.h"
 #include "job/job_options.h"
 
 namespace rowdiff::ui {
@@ -23,7 +23,7 @@ std::string as_typed(const GivenOption& given) {
     return option_with(option, '@' + absolute(given.value.substr(1)));
   }
   const std::string value = takes_path(spec) ? absolute(given.value) : given.value;
-  return option_with(option, spec.arity == Arity::list ? db::replaced(value, ",", "\\,") : value);
+  return option_with(option, spec.arity == Arity::list ? replaced(value, ",", "\\,") : value);
 }
 
 }  // namespace
@@ -41,9 +41,9 @@ std::string equivalent_commands(std::span<const NamedOptions> checks) {
     }
     words.push_back(
         option_with("--output", (checks.size() == 1 ? "report" : namer.stem_for(name)) + ".html"));
-    lines.push_back(db::joined(words, " "));
+    lines.push_back(joined(words, " "));
   }
-  return db::joined(lines, "\n");
+  return joined(lines, "\n");
 }
 
 }  // namespace rowdiff::ui

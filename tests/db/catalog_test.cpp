@@ -1,5 +1,5 @@
+#include "base/strings.h"
 #include "db/reading.h"
-#include "db/sql_text.h"
 #include "db/table_lookup.h"
 
 namespace rowdiff::test {
@@ -12,7 +12,7 @@ std::string listing(Database& database, const std::string& schema = "") {
   for (const TableEntry& table : database.tables(schema)) {
     names.push_back(db::display_name(table) + (table.view ? "*" : ""));
   }
-  return db::joined(names, " ");
+  return joined(names, " ");
 }
 
 TEST_CASE("a table is found in any letter case, and a typo gets a suggestion") {

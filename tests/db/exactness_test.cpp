@@ -1,3 +1,4 @@
+#include "base/strings.h"
 #include "db/reading.h"
 #include "db/sql_text.h"
 
@@ -110,7 +111,7 @@ TEST_CASE("PostgreSQL databases in other encodings") {
                               name, encoding));
     std::string expected;
     for (const std::size_t size : {1, 2000, 9000}) {
-      expected += db::replaced(std::string(size, 'x'), "x", letter) + "\n";
+      expected += replaced(std::string(size, 'x'), "x", letter) + "\n";
     }
     both_ways(admin.source() + encoding, [&](Client& client) { CHECK(client.text() + "\n" == expected); });
   }
@@ -124,10 +125,10 @@ TEST_CASE("a PostgreSQL table with more columns than a function takes") {
     values.push_back(fmt::format("{}::int as c{}", i % 7 == 0 ? "null" : std::to_string(i), i));
     cells.push_back(i % 7 == 0 ? "~" : std::to_string(i));
   }
-  database.execute("create table t as select " + db::joined(values, ", "));
+  database.execute("create table t as select " + joined(values, ", "));
   both_ways(database, [&](Client& client) {
-    CHECK(client.text() == db::joined(cells, "|"));
-    CHECK(shown(read_rows(*client.query("table t"))) == db::joined(cells, "|"));
+    CHECK(client.text() == joined(cells, "|"));
+    CHECK(shown(read_rows(*client.query("table t"))) == joined(cells, "|"));
   });
 }
 
@@ -160,7 +161,7 @@ TEST_CASE("MariaDB's values arrive exactly") {
        {"text", "text", {{"x'610062'", "a\0b"s}, {"''", ""}}},
        {"text character set latin1",
         "text",
-        {{"repeat('€', 3000)", db::replaced(std::string(3000, 'x'), "x", "€")}}},
+        {{"repeat('€', 3000)", replaced(std::string(3000, 'x'), "x", "€")}}},
        {"char(4)", "padded_text(4)", {{"'ab '", "ab"}}},
        {"binary(2)", "binary", {{"x'ff'", "\xff\0"s}}},
        {"blob", "binary", {{"x'00ff'", "\0\xff"s}, {"''", ""}}},
@@ -239,13 +240,13 @@ TEST_CASE("an engine without a dialect: Virtuoso's values arrive exactly") {
        {"varchar(20)", "text", same({"é😀", "", "a "})},
        {"long varchar",
         "text",
-        {{"repeat('ab', 50000)", db::replaced(std::string(50000, 'x'), "x", "ab")}, {"''", ""}}},
-       {"varchar", "text", {{"repeat('ab', 1000)", db::replaced(std::string(1000, 'x'), "x", "ab")}}},
+        {{"repeat('ab', 50000)", replaced(std::string(50000, 'x'), "x", "ab")}, {"''", ""}}},
+       {"varchar", "text", {{"repeat('ab', 1000)", replaced(std::string(1000, 'x'), "x", "ab")}}},
        {"nvarchar(9)", "text", {{"N'\\xe9\\x20ac'", "é€"}}},
        {"long nvarchar",
         "text",
         {{"charset_recode(repeat('é😀', 5000), 'UTF-8', '_WIDE_')",
-          db::replaced(std::string(5000, 'x'), "x", "é😀")}}},
+          replaced(std::string(5000, 'x'), "x", "é😀")}}},
        {"varbinary(9)", "binary", {{"0x00ff", "\0\xff"s}}},
        {"long varbinary", "binary", {{"repeat('z', 70000)", std::string(70000, 'z')}}},
        {"date", "date", {{"stringdate('2024-02-29')", "2024-02-29"}}},

@@ -1,6 +1,6 @@
 #include "db/reading.h"
 
-#include "db/sql_text.h"
+#include "base/strings.h"
 
 namespace rowdiff::test {
 
@@ -49,7 +49,7 @@ std::string kinds(const Source& source) {
     names.push_back(std::string(name_of(column.kind)) +
                     (column.width == 0 ? "" : fmt::format("({})", column.width)));
   }
-  return db::joined(names, " ");
+  return joined(names, " ");
 }
 
 std::string key_of(const Source& source) {
@@ -57,7 +57,7 @@ std::string key_of(const Source& source) {
   for (const std::size_t column : source.schema().key) {
     names.push_back(source.schema().columns[column].name);
   }
-  return db::joined(names, " ");
+  return joined(names, " ");
 }
 
 void both_ways(const std::string& source, const std::function<void(Client&)>& test) {
@@ -91,7 +91,7 @@ std::string port_of(const std::string& url) {
 std::string database_of(const std::string& url) { return url.substr(url.rfind('/') + 1); }
 
 std::size_t occurrences(std::string_view text, std::string_view part) {
-  return (text.size() - db::replaced(text, part, "").size()) / part.size();
+  return (text.size() - replaced(text, part, "").size()) / part.size();
 }
 
 }  // namespace rowdiff::test

@@ -3,9 +3,9 @@
 
 #include <filesystem>
 
+#include "base/strings.h"
 #include "db/reading.h"
 #include "db/script.h"
-#include "db/sql_text.h"
 #include "support/process.h"
 #include "support/scratch_folder.h"
 
@@ -68,7 +68,7 @@ std::u16string long_wide_text() {
   return text;
 }
 
-const std::string kLongText = "é" + db::replaced(std::string(15'000, 'x'), "x", "😀");
+const std::string kLongText = "é" + replaced(std::string(15'000, 'x'), "x", "😀");
 
 TEST_CASE("SQL Server: its own types, (max) values and snapshot") {
   for (const char* source : {"mssql://me:p;w@db.invalid:1444/shop?Encrypt=yes", "odbc:DSN=legacy"}) {

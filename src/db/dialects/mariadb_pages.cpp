@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/strings.h"
 #include "row/packed_layout.h"
 
 namespace rowdiff::db {

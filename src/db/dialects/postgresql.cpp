@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "base/strings.h"
 #include "db/dialects/dialects.h"
 #include "db/dialects/postgresql_records.h"
 #include "row/unicode.h"

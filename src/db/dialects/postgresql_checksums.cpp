@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "db/checksum_sql.h"
 #include "db/literal.h"
 

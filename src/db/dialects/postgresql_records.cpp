@@ -8,6 +8,7 @@
 #include <random>
 
 #include "base/find.h"
+#include "base/strings.h"
 #include "db/row_writer.h"
 
 // A record is its values as the server prints them, with a separator between them and a mark for NULL.

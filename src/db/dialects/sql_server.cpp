@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/strings.h"
 #include "db/dialects/dialects.h"
 #include "db/dialects/generic.h"
 

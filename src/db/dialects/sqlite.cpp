@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "base/words.h"
 #include "db/dialects/dialects.h"
 

@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "base/environment.h"
+#include "base/strings.h"
 #include "base/words.h"
 #include "db/sql_text.h"
 #include "rowdiff/error.h"

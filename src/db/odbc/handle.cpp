@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/strings.h"
 #include "db/connection.h"
 
 namespace rowdiff::db {

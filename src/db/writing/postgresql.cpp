@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/strings.h"
 #include "db/literal.h"
 #include "db/sql_text.h"
 #include "db/writing/writable_table.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "base/words.h"
 #include "db/sql_text.h"
 #include "db/writing/writable_table.h"

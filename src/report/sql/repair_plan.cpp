@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/strings.h"
 #include "base/words.h"
-#include "db/sql_text.h"
 #include "row/terms.h"
 
 namespace rowdiff {
@@ -97,7 +97,7 @@ std::string insert_of(const RepairPlan& plan) {
     }
   }
   return fmt::format("INSERT{} INTO {} ({}){} VALUES\n", plan.table.conflict_clause, plan.relation().from,
-                     db::joined(names, ", "), overrides ? " OVERRIDING SYSTEM VALUE" : "");
+                     joined(names, ", "), overrides ? " OVERRIDING SYSTEM VALUE" : "");
 }
 
 std::vector<db::ColumnLiteral> filtered_key(const Pairing& pairing, Side side, SqlSource* source) {
