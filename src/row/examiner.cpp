@@ -25,6 +25,13 @@ std::string_view after_spaces(std::string_view text) {
 }
 
 bool same_without_spaces(std::string_view a, std::string_view b) {
+  // Long values mostly start alike, and that is passed far more quickly by the byte.
+  auto common = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+  while (common > 0 && !is_ascii(a[common - 1])) {
+    --common;
+  }
+  a.remove_prefix(common);
+  b.remove_prefix(common);
   for (;;) {
     a = after_spaces(a);
     b = after_spaces(b);
