@@ -4,10 +4,10 @@
 
 #include "base/deadline.h"
 #include "base/parallel.h"
-#include "compare/aggregates.h"
+#include "compare/aggregates/aggregates.h"
 #include "compare/comparison.h"
 #include "compare/conduct.h"
-#include "compare/live_tables.h"
+#include "compare/keys/live_tables.h"
 #include "compare/summary_file.h"
 #include "report/report.h"
 #include "report/summary_writer.h"

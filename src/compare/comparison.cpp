@@ -6,8 +6,8 @@
 
 #include "base/deadline.h"
 #include "base/words.h"
+#include "compare/checksum/method.h"
 #include "compare/first_lines.h"
-#include "compare/method.h"
 #include "compare/ordered_reading.h"
 #include "compare/repair.h"
 #include "merge/listener.h"

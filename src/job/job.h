@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compare/levels.h"
+#include "compare/levels/levels.h"
 #include "job/mail_settings.h"
 #include "rowdiff/error.h"
 #include "rowdiff/options.h"

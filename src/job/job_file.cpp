@@ -7,7 +7,7 @@
 
 #include "base/input_files.h"
 #include "base/words.h"
-#include "compare/match_query.h"
+#include "compare/levels/match_query.h"
 #include "compare/option_values.h"
 #include "compare/side_options.h"
 #include "db/address.h"

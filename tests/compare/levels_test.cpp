@@ -1,4 +1,4 @@
-#include "compare/levels.h"
+#include "compare/levels/levels.h"
 
 #include <doctest/doctest.h>
 #include <fmt/core.h>
