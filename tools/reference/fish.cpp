@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "base/strings.h"
 #include "completions.h"
-#include "db/sql_text.h"
 #include "vocabulary.h"
 
 namespace rowdiff::fish {
@@ -23,7 +23,7 @@ function __rowdiff_within
 )sh";
 
 std::string quoted(std::string_view text) {
-  return "'" + db::replaced(db::replaced(text, "\\", "\\\\"), "'", "\\'") + "'";
+  return "'" + replaced(replaced(text, "\\", "\\\\"), "'", "\\'") + "'";
 }
 
 std::string action_for(const OptionWord& option) {
