@@ -149,7 +149,7 @@ def compare(
     present = [part for part in parts if part.exists()]
     status = step("combine", plan, *present, *passed_on(options, "output", "format"))
     if status == TROUBLE and present:
-        tell(f"The plan and parts are kept; go on with --resume {shlex.quote(str(folder))}\n")
+        tell(f"The parts are kept: --resume {shlex.quote(str(folder))} runs what is missing or removed.\n")
     return status
 
 

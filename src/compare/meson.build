@@ -12,6 +12,7 @@ sources += files(
   'pass_rule.cpp',
   'repair.cpp',
   'resources.cpp',
+  'shape.cpp',
   'side_options.cpp',
   'stage.cpp',
   'summary_file.cpp',

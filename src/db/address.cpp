@@ -31,14 +31,22 @@ constexpr std::array<std::pair<std::string_view, Scheme>, 7> kSchemes{{{"postgre
 // The settings that say where a connection string leads. No other is ever shown.
 constexpr std::array<std::string_view, 11> kShownKeys{
     "dsn", "driver", "server", "servername", "host", "hostname", "port", "dbq", "database", "uid", "filedsn"};
-constexpr std::array<std::string_view, 6> kSecretWords{"pwd",    "password", "passphrase",
-                                                       "secret", "token",    "apikey"};
+constexpr std::array<std::string_view, 9> kSecretWords{
+    "pwd", "password", "passphrase", "secret", "token", "apikey", "api_key", "accesskey", "accountkey"};
 constexpr std::array<std::string_view, 5> kMariadbKeys{"sslmode", "sslrootcert", "sslcert", "sslkey",
                                                        "socket"};
 
 bool is_secret(std::string_view key) {
   const std::string lower = ascii_lower(key);
   return std::ranges::any_of(kSecretWords, [&](auto word) { return lower.find(word) != std::string::npos; });
+}
+
+// Its value may also have swallowed a password for want of a semicolon, or be Oracle's user/password@service.
+bool holds_secret(const Setting& setting) {
+  const std::size_t sign = setting.value.rfind('=');
+  return is_secret(setting.key) || (sign != std::string::npos && is_secret(setting.value.substr(0, sign))) ||
+         (ascii_lower(setting.key) == "dbq" && matches_pattern("*/*@*", setting.value) &&
+          !setting.value.starts_with('/'));
 }
 
 void add_secret(Address& address, const std::string& secret) {
@@ -265,9 +273,7 @@ std::string without_secrets(const std::string& source) {
   if (address.scheme == db::Scheme::odbc) {
     std::vector<std::string> parts;
     for (const db::Setting& setting : address.settings) {
-      // The second kind has probably swallowed a password, for want of a semicolon.
-      if (!db::is_secret(setting.key) &&
-          !(db::is_secret(setting.value) && matches_pattern("*=*", setting.value))) {
+      if (!db::holds_secret(setting)) {
         parts.push_back(setting.key + "=" + setting.value);
       }
     }
@@ -279,6 +285,19 @@ std::string without_secrets(const std::string& source) {
     parameter = db::is_secret((*parameter).key) ? url.params().erase(parameter) : std::next(parameter);
   }
   return {url.data(), url.size()};
+}
+
+std::vector<std::string> secrets_beside_password(const std::string& source) {
+  const db::Address address = db::parse_address(source, std::nullopt);
+  std::vector<std::string> keys;
+  for (const db::Setting& setting : address.settings) {
+    const std::string key = ascii_lower(setting.key);
+    const bool secret = address.scheme == db::Scheme::odbc ? db::holds_secret(setting) : db::is_secret(key);
+    if (secret && key != "pwd" && key != "password") {
+      keys.push_back(setting.key);
+    }
+  }
+  return keys;
 }
 
 bool names_database(std::string_view source) {

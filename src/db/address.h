@@ -48,3 +48,11 @@ Tls mariadb_tls(const Address& address);
 std::vector<Setting> libpq_settings(const Address& address);
 
 }  // namespace rowdiff::db
+
+namespace rowdiff {
+
+// The settings of a database source that `without_secrets` leaves out, and that no ROWDIFF_PASSWORD gives
+// back.
+std::vector<std::string> secrets_beside_password(const std::string& source);
+
+}  // namespace rowdiff

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "row/hex.h"
 #include "rowdiff/error.h"
 
 namespace rowdiff {
@@ -72,7 +73,11 @@ std::string SideRows::key_text(const Row& row) const {
   for (const ColumnPair& column : pairing.key()) {
     const Cell& cell = cells[column.index(side)];
     text += &column == pairing.key().data() ? "" : "|";
-    text += cell.null() ? "NULL" : cell.text().substr(0, kShown + 1);
+    const std::string_view start = cell.null() ? "NULL" : cell.text().substr(0, kShown + 1);
+    // A message would end at a NUL.
+    Buffer hex;
+    append_binary(start, hex);
+    text += start.find('\0') == std::string_view::npos ? start : hex.view();
   }
   return text.size() > kShown ? text.substr(0, kShown) + "..." : text;
 }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 #include <algorithm>
 #include <atomic>
@@ -6,6 +6,7 @@
 
 #include "base/deadline.h"
 #include "base/parallel.h"
+#include "base/words.h"
 #include "compare/comparison.h"
 #include "compare/conduct.h"
 #include "compare/repair.h"
@@ -13,7 +14,6 @@
 #include "compare/summary_file.h"
 #include "merge/merge.h"
 #include "report/report.h"
-#include "row/finding.h"
 #include "shard/part_set.h"
 #include "shard/plan_file.h"
 #include "shard/shards.h"
@@ -120,6 +120,20 @@ class Retelling {
   std::atomic<std::uint64_t> slices_ = 0;
 };
 
+// Parts stay valid for as long as their plan, so their age must not go unseen.
+std::string when_run(const Plan& plan, const PartSet& parts) {
+  const auto [first, last] = parts.starts();
+  const auto clock = [](std::uint64_t seconds) {
+    return fmt::format("{:%F %T}", fmt::gmtime(static_cast<std::time_t>(seconds)));
+  };
+  const bool live =
+      plan.shards > 1 && std::ranges::count(plan.sides, SourceForm::database, &PlannedSide::form) > 0;
+  return fmt::format(
+      "{} started {} UTC{}", counted(plan.shards, "shard"),
+      first == last ? "at " + clock(first) : fmt::format("from {} to {}", clock(first), clock(last)),
+      live ? ", and each read a snapshot of its own" : "");
+}
+
 Summary combine_parts(const Plan& plan, const Options& options, const Resources& resources,
                       Observer& observer) {
   const Stopwatch stopwatch;
@@ -129,12 +143,7 @@ Summary combine_parts(const Plan& plan, const Options& options, const Resources&
                         asks_for_repair(options) ? open_as_planned(plan, options, observer, resources.stop)
                                                  : stand_ins(plan, options),
                         resources, observer);
-  if (plan.shards > 1 && std::ranges::count(plan.sides, SourceForm::database, &PlannedSide::form) > 0) {
-    const auto apart = static_cast<double>(parts.seconds_apart());
-    observer.notice(
-        fmt::format("each shard read a snapshot of its own, {}",
-                    apart == 0 ? "all in the same second" : "up to " + gap_in_words(apart, true) + " apart"));
-  }
+  observer.notice(when_run(plan, parts));
   Retelling retelling(parts, comparison.pairing(), resources, observer);
   const auto amend = [&](Summary& summary, const MergeCounts& /*counts*/) {
     retelling.complete(summary, options);

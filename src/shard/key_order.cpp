@@ -1,8 +1,11 @@
 #include "shard/key_order.h"
 
+#include <algorithm>
+
 #include "row/key_form.h"
 #include "row/reading.h"
 #include "row/side_rows.h"
+#include "shard/boundary.h"
 
 namespace rowdiff::shard {
 namespace {
@@ -49,6 +52,16 @@ bool keeps_own_order(const ColumnPair& column, Side side) {
     case Kind::untyped: return reading.target == Target::ordinal && takes_text_as_it_is(reading);
     default: return false;
   }
+}
+
+std::size_t shared_depth(const DumpSource& dump, const Pairing& pairing, Side side) {
+  const std::vector<std::size_t> order = dump.sorted_by();
+  std::size_t depth = 0;
+  while (depth < std::min({order.size(), pairing.key_size, kDeepestBoundary}) &&
+         order[depth] == pairing.columns[depth].index(side)) {
+    ++depth;
+  }
+  return depth;
 }
 
 bool keeps_order_within_classes(const CellRule& rule, Side side) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "row/pairing.h"
+#include "sort/dump_source.h"
 
 namespace rowdiff::shard {
 
@@ -8,7 +9,10 @@ namespace rowdiff::shard {
 // its bytes. That is the order of a dump, and the one that SQL can be asked for. It is false where in doubt.
 bool keeps_own_order(const ColumnPair& column, Side side);
 
-// Whether a SQLite column keeps it for all values that are `in_own_class`.
+// How many of the key's first columns are also the first by which the dump is sorted.
+std::size_t shared_depth(const DumpSource& dump, const Pairing& pairing, Side side);
+
+// Whether a SQLite column keeps its own order for all values that are `in_own_class`.
 bool keeps_order_within_classes(const CellRule& rule, Side side);
 
 // Whether a value is read as what its database takes it for, and so sorts there as it does here. SQLite's

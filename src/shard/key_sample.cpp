@@ -131,7 +131,9 @@ KeySample sample_by_sql(SqlSource& source, const Sampling& sampling) {
   // SQLite's estimate is the span of its row ids.
   const std::uint64_t estimate = engine == db::Engine::sqlite ? 0 : whole.estimated_rows.value_or(0);
   for (double share = estimate == 0 ? kBlindShare : wanted / static_cast<double>(estimate);;) {
-    const std::optional<db::Relation> part = share < 1 ? db::sample_of(whole, engine, share) : std::nullopt;
+    // A query that is best run as it was written may not take a condition.
+    const std::optional<db::Relation> part =
+        share < 1 && whole.verbatim.empty() ? db::sample_of(whole, engine, share) : std::nullopt;
     source.become(part.value_or(whole));
     KeySample sample{.keys = sample_by_scan(source, sampling).keys};
     double fetched = 0;

@@ -153,7 +153,8 @@ Part::Part(const std::string& path, const std::stop_token& stop)
   checksum_ = file_.read_index(closing.last_index_offset, body).head_checksum;
   try {
     outcome_ = decode_outcome(body.view());
-    if (outcome_.totals.differences() != closing.rows) {
+    constexpr std::uint64_t kYear10000 = 253'402'300'800;
+    if (outcome_.totals.differences() != closing.rows || outcome_.started >= kYear10000) {
       throw MalformedDump();
     }
   } catch (const MalformedDump&) {

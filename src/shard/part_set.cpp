@@ -105,9 +105,9 @@ void PartSet::check_readings(Side side) const {
   }
 }
 
-std::uint64_t PartSet::seconds_apart() const {
+std::pair<std::uint64_t, std::uint64_t> PartSet::starts() const {
   const auto [first, last] = std::ranges::minmax_element(members_, {}, &Member::started);
-  return last->started - first->started;
+  return {first->started, last->started};
 }
 
 std::unique_ptr<RowStream> PartSet::read(const Pairing& pairing) const {

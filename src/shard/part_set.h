@@ -15,8 +15,8 @@ class PartSet {
   PartSet(const Plan& plan, std::span<const std::string> paths, const std::stop_token& stop);
 
   const Totals& totals() const { return totals_; }
-  // From the start of the first shard to that of the last.
-  std::uint64_t seconds_apart() const;
+  // When the first shard and the last one started, in seconds since 1970.
+  std::pair<std::uint64_t, std::uint64_t> starts() const;
 
   // The differences, shard after shard, with their positions among the rows of all shards. After a split by
   // hash those are estimates, and the rows have keys that put them in order. This and the pairing outlive it.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <tuple>
 
 #include "job/job_options.h"
 #include "row/packed_layout.h"
@@ -34,18 +33,6 @@ class StandIn final : public Source {
   PackedLayout layout_;
 };
 
-bool same_shape(const Shape& one, const Shape& other) {
-  const auto of_column = [](const Column& column) {
-    return std::tie(column.name, column.kind, column.declared, column.width);
-  };
-  const auto rest = [](const Shape& shape) {
-    return std::tie(shape.schema.key, shape.quotes_everything, shape.empty_is_null,
-                    shape.header_looks_like_data);
-  };
-  return std::ranges::equal(one.schema.columns, other.schema.columns, {}, of_column, of_column) &&
-         rest(one) == rest(other);
-}
-
 // Null for an option that belongs to one command alone.
 const OptionSpec* kept_option(const std::string& name) {
   const OptionSpec* const spec = comparison_option(name);
@@ -56,15 +43,11 @@ const OptionSpec* kept_option(const std::string& name) {
 }  // namespace
 
 PlannedSide planned_side(const OpenSide& side) {
-  const SourceTraits& traits = side.source->traits();
   return {.source = with_path(without_secrets(side.options.source),
                               [](const std::string& path) { return std::filesystem::absolute(path); }),
-          .name = traits.name,
+          .name = side.source->traits().name,
           .form = side.form,
-          .shape = {.schema = side.source->schema(),
-                    .quotes_everything = traits.quotes_everything,
-                    .empty_is_null = traits.empty_is_null,
-                    .header_looks_like_data = traits.header_looks_like_data}};
+          .shape = shape_of(side)};
 }
 
 std::vector<GivenOption> options_to_keep(const Options& options) {
@@ -108,11 +91,12 @@ std::array<OpenSide, 2> open_as_planned(const Plan& plan, const Options& options
   for (std::size_t index = 0; index < sides.size(); ++index) {
     const OpenSide& side = sides.at(index);
     const PlannedSide& planned = plan.sides.at(index);
-    if (!side.source || side.form != planned.form || !same_shape(planned_side(side).shape, planned.shape)) {
-      throw on_side(
-          static_cast<Side>(index),
-          Error(fmt::format("{}: its columns or its key have changed since the plan was made", planned.name),
-                "make a new plan, and run all its shards"));
+    if (!side.source || side.form != planned.form || shape_of(side) != planned.shape) {
+      throw on_side(static_cast<Side>(index),
+                    Error(fmt::format("{}: it is another table here, or its columns or its key have changed "
+                                      "since the plan was made",
+                                      planned.name),
+                          "make a new plan, and run all its shards"));
     }
   }
   return sides;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compare/open_side.h"
+#include "compare/shape.h"
 #include "shard/boundary.h"
 
 namespace rowdiff::shard {
@@ -14,14 +14,6 @@ enum class Access : std::uint8_t {
   scan,    // it reads all, and keeps its own
   sql,     // it asks the server for its range
   blocks,  // it finds its range in a dump's index
-};
-
-// All of a source that the pairing of columns, and so the form of a key, rests on.
-struct Shape {
-  Schema schema;
-  bool quotes_everything = false;
-  bool empty_is_null = false;
-  bool header_looks_like_data = false;
 };
 
 struct PlannedSide {
@@ -45,6 +37,10 @@ struct Plan {
   std::vector<Boundary> boundaries;
 
   bool by_hash() const { return boundaries.empty(); }
+  // They rule out rows before any is picked here, so both servers have to pick a shard's own.
+  bool allows_checksums() const {
+    return shards == 1 || (sides[0].access == Access::sql && sides[1].access == Access::sql);
+  }
 };
 
 PlannedSide planned_side(const OpenSide& side);

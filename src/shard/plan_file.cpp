@@ -113,6 +113,7 @@ json::object side_value(const PlannedSide& side) {
           {"name", text_value(side.name)},
           {"form", name_in(kForms, side.form)},
           {"access", name_in(kAccesses, side.access)},
+          {"table", text_value(side.shape.table)},
           {"quotes_everything", side.shape.quotes_everything},
           {"empty_is_null", side.shape.empty_is_null},
           {"header_looks_like_data", side.shape.header_looks_like_data},
@@ -136,7 +137,8 @@ PlannedSide side_in(const json::value& value) {
           .name = text_in(value.at("name")),
           .form = named_in<SourceForm>(kForms, value.at("form").as_string()),
           .access = named_in<Access>(kAccesses, value.at("access").as_string()),
-          .shape = {.schema = schema,
+          .shape = {.table = text_in(value.at("table")),
+                    .schema = schema,
                     .quotes_everything = value.at("quotes_everything").as_bool(),
                     .empty_is_null = value.at("empty_is_null").as_bool(),
                     .header_looks_like_data = value.at("header_looks_like_data").as_bool()}};

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <random>
 
 #include "base/deadline.h"
@@ -26,22 +27,19 @@ constexpr std::size_t kMostKeys = std::size_t{1} << 20;
 // With fewer, whole blocks are too coarse to balance.
 constexpr std::size_t kBlocksPerShard = 8;
 
-// Whether, and how far into the key, one side can give a shard just its range.
-class RangeReader {
+// Finds out whether, and how far into the key, one side can give a shard just its range. Until it has been
+// sampled, its answers are only hopes.
+class SideSurvey {
  public:
-  RangeReader(OpenSide& open, const Pairing& pairing, Side side, const std::stop_token& stop)
+  SideSurvey(OpenSide& open, const Pairing& pairing, Side side, const std::stop_token& stop)
       : source_(*open.source),
         rows_{.pairing = pairing, .side = side, .layout = source_.layout()},
         database_(dynamic_cast<SqlSource*>(&source_)),
         dump_(dynamic_cast<DumpSource*>(&source_)) {
     if (database_ != nullptr) {
-      depth_ = sql_.emplace(*database_, pairing, side, stop).depth();
+      depth_ = sql_.emplace(open, pairing, side, stop).depth();
     } else if (dump_ != nullptr) {
-      const std::vector<std::size_t> order = dump_->sorted_by();
-      while (depth_ < std::min({order.size(), pairing.key_size, kDeepestBoundary}) &&
-             order[depth_] == pairing.columns[depth_].index(side)) {
-        ++depth_;
-      }
+      depth_ = shared_depth(*dump_, pairing, side);
     }
   }
 
@@ -56,16 +54,13 @@ class RangeReader {
     return std::min(depth_, sql_ ? sql_->end_for(boundary).size() : boundary.cells.size());
   }
 
-  // What it sees may also show that the side's order is not ours.
   std::vector<SampledKey> sample(std::size_t shards, const Resources& resources, Observer& observer) {
     const Sampling sampling{.side = rows_,
                             .wanted = std::min(shards * kKeysPerShard, kMostKeys),
                             .resources = resources,
                             .observer = observer};
     if (database_ != nullptr) {
-      // A query without ranges may be one that takes no condition.
-      KeySample sample = depth_ > 0 || source_.traits().repeatable ? sample_by_sql(*database_, sampling)
-                                                                   : sample_by_scan(source_, sampling);
+      KeySample sample = sample_by_sql(*database_, sampling);
       for (const SampledKey& key : sample.keys) {
         trust_while([&](std::size_t place) {
           return place >= key.start.cells.size() ||
@@ -132,8 +127,7 @@ class Planner {
       lines.push_back(fmt::format("side {}: {}", "AB"[side],
                                   cost_of(plan_.sides.at(side), indexed_.at(side), plan_.shards)));
     }
-    if (options_.resources.method == Method::checksum && plan_.shards > 1 &&
-        std::ranges::count(plan_.sides, Access::sql, &PlannedSide::access) < 2) {
+    if (options_.resources.method == Method::checksum && !plan_.allows_checksums()) {
       lines.emplace_back("the shards will merge, since checksums need both servers to pick a shard's rows");
     }
     return lines;
@@ -156,8 +150,8 @@ class Planner {
     }
     return indexed ? fmt::format("each shard reads only its range of {}", side.name)
                    : fmt::format(
-                         "each shard fetches only its range of {}, but the server scans for it unless an "
-                         "index has the key in byte order",
+                         "each shard fetches only its range of {}; no unique index is known to serve that, "
+                         "so the server may scan for it",
                          side.name);
   }
 
@@ -171,50 +165,69 @@ class Planner {
                                       open.source->traits().name),
                           "save it with `rowdiff dump`, and give the dump"));
     }
-    if (open.form == SourceForm::database && !db::parse_address(source, std::nullopt).secrets.empty()) {
-      observer_.notice(fmt::format(
-          "side {0}: the plan leaves out the password; give it to each shard in ROWDIFF_PASSWORD_{0}",
-          "AB"[index_of(side)]));
+    if (open.form == SourceForm::database) {
+      check_can_travel(source, side);
     }
     return planned_side(open);
   }
 
+  void check_can_travel(const std::string& source, Side side) const {
+    if (const std::vector<std::string> secrets = secrets_beside_password(source); !secrets.empty()) {
+      throw on_side(
+          side, Error(fmt::format("the setting {} may hold a secret, which a plan must not", secrets.front()),
+                      "put it in a DSN or a service file on every machine"));
+    }
+    const db::Address address = db::parse_address(source, std::nullopt);
+    const std::vector<std::string> files = database_files(source);
+    if (!files.empty() && std::filesystem::path(files.front()).is_relative() &&
+        std::filesystem::is_regular_file(files.front())) {
+      throw on_side(side,
+                    Error(fmt::format("{}: a shard would look for the file in its own folder", address.name),
+                          "write its absolute path"));
+    }
+    if (!address.secrets.empty()) {
+      observer_.notice(fmt::format(
+          "side {0}: the plan leaves out the password; give it to each shard in ROWDIFF_PASSWORD_{0}",
+          "AB"[index_of(side)]));
+    }
+  }
+
   // Leaves the plan by hash unless a side can be read by ranges, and those come out even.
   void try_ranges(std::array<OpenSide, 2>& sides, const Pairing& pairing) {
-    std::array readers{RangeReader(sides[0], pairing, Side::a, resources_.stop),
-                       RangeReader(sides[1], pairing, Side::b, resources_.stop)};
-    if (std::ranges::count(readers, Access::scan, &RangeReader::access) == 2) {
+    std::array surveys{SideSurvey(sides[0], pairing, Side::a, resources_.stop),
+                       SideSurvey(sides[1], pairing, Side::b, resources_.stop)};
+    if (std::ranges::count(surveys, Access::scan, &SideSurvey::access) == 2) {
       return;
     }
-    const Splitter splitter(sample(readers), pairing);
+    const Splitter splitter(sample(surveys), pairing);
     // One side's lack of literals, or of order in a later column, need not cost the other its ranges.
     for (const std::vector<std::size_t>& served : {std::vector<std::size_t>{0, 1}, {0}, {1}}) {
       const auto depth = [&](const Boundary& boundary) {
-        return std::min(readers.at(served.front()).depth_for(boundary),
-                        readers.at(served.back()).depth_for(boundary));
+        return std::min(surveys.at(served.front()).depth_for(boundary),
+                        surveys.at(served.back()).depth_for(boundary));
       };
       const bool able = std::ranges::none_of(
-          served, [&](std::size_t side) { return readers.at(side).access() == Access::scan; });
+          served, [&](std::size_t side) { return surveys.at(side).access() == Access::scan; });
       if (std::optional<Splitter::Split> split = able ? splitter.split(plan_.shards, depth) : std::nullopt) {
         plan_.boundaries = std::move(split->boundaries);
         largest_ = split->largest;
         for (const std::size_t side : served) {
-          plan_.sides.at(side).access = readers.at(side).access();
-          indexed_.at(side) = readers.at(side).indexed();
+          plan_.sides.at(side).access = surveys.at(side).access();
+          indexed_.at(side) = surveys.at(side).indexed();
         }
         return;
       }
     }
   }
 
-  std::vector<SampledKey> sample(std::array<RangeReader, 2>& readers) const {
+  std::vector<SampledKey> sample(std::array<SideSurvey, 2>& surveys) const {
     std::array<std::vector<SampledKey>, 2> keys;
     const LinkedStop stop(resources_.stop);
     Resources resources = resources_;
     resources.stop = stop.source().get_token();
     run_parallel(2, stop.source(), [&](unsigned side) {
       try {
-        keys.at(side) = readers.at(side).sample(plan_.shards, resources, observer_);
+        keys.at(side) = surveys.at(side).sample(plan_.shards, resources, observer_);
       } catch (const Error& error) {
         throw on_side(static_cast<Side>(side), error);
       }

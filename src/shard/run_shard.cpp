@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <ctime>
 
 #include "base/words.h"
@@ -52,8 +51,7 @@ Summary run_shard(const Options& given, const std::string& path, Observer& obser
   check_not_input(options, path);
   // A part needs every row, however early the answer is certain.
   options.quiet = false;
-  // Checksums rule out rows before any is picked.
-  if (plan.shards > 1 && std::ranges::count(plan.sides, Access::sql, &PlannedSide::access) < 2) {
+  if (!plan.allows_checksums()) {
     options.resources.method = Method::merge;
   }
   return conduct(options, stop, [&](const Resources& resources) {

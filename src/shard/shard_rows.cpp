@@ -8,7 +8,7 @@
 #include <algorithm>
 
 #include "row/filtered_stream.h"
-#include "row/side_rows.h"
+#include "shard/key_order.h"
 #include "shard/sql_ranges.h"
 #include "sort/dump_source.h"
 
@@ -85,9 +85,10 @@ ShardRows::ShardRows(const Plan& plan, std::size_t shard, const Pairing& pairing
     own.access = plan.sides.at(index).access;
     own.is_file = sides.at(index).form != SourceForm::database;
     own.name = source.traits().name;
+    own.cells.emplace(SideRows{.pairing = pairing, .side = side, .layout = source.layout()});
     try {
       if (own.access == Access::sql) {
-        SqlRanges(dynamic_cast<SqlSource&>(source), pairing, side, stop).narrow(from, to, for_checksums);
+        SqlRanges(sides.at(index), pairing, side, stop).narrow(from, to, for_checksums);
       } else if (own.access == Access::blocks) {
         narrow_dump(source, pairing, side);
       }
@@ -106,11 +107,7 @@ void ShardRows::narrow_dump(Source& source, const Pairing& pairing, Side side) {
   const std::vector<std::size_t> order = dump.sorted_by();
   std::vector<Cell> row(dump.schema().columns.size());
   // No boundary goes beyond the columns that the dump and the key start with.
-  const auto key = pairing.key().first(
-      static_cast<std::size_t>(std::ranges::mismatch(pairing.key(), order, {},
-                                                     [&](const ColumnPair& pair) { return pair.index(side); })
-                                   .in2 -
-                               order.begin()));
+  const auto key = pairing.key().first(shared_depth(dump, pairing, side));
   Buffer form;
   own.digest = dump.walk_index([&](const DumpSource::IndexEntry& block) {
     for (std::size_t place = 0; place < key.size(); ++place) {
@@ -163,10 +160,10 @@ void ShardRows::thin(OneSide& side, Batch& batch) const {
       const bool before = from_.follows(row);
       const bool after = to_ && !to_->follows(row);
       if ((before && !others_read_before) || (after && !others_read_after)) {
-        throw Error(
-            fmt::format("{}: a key lies in this shard's range in its own order, but not as it is compared",
-                        side.name),
-            "make a new plan with --by-hash");
+        throw Error(fmt::format("{}: the key {} sorts elsewhere there than it does in rowdiff, so ranges "
+                                "cannot split this side",
+                                side.name, side.cells->key_text(row)),
+                    "make a new plan with --by-hash");
       }
       return before || after;
     });

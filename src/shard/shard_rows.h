@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "compare/pass_role.h"
+#include "row/side_rows.h"
 #include "shard/part.h"
 #include "shard/plan.h"
 
@@ -42,6 +43,7 @@ class ShardRows {
     Access access = Access::scan;
     bool is_file = false;
     std::string name;
+    std::optional<SideRows> cells;
     std::uint64_t blocks = 0;  // that are read of a dump
     std::atomic<std::uint64_t> digest = 0;
     std::atomic<std::uint64_t> rows = 0;

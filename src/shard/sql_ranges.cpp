@@ -14,35 +14,32 @@ namespace rowdiff::shard {
 namespace {
 
 bool takes_conditions(SqlSource& source, const std::stop_token& stop) {
-  const db::Relation& relation = source.relation();
   if (source.session().dialect->syntax().engine == db::Engine::sqlite) {
     // SQLite compares text by its stored bytes.
     return db::Errand(source).ask("SELECT encoding FROM pragma_encoding", stop).at(0).at(0) == "UTF-8";
   }
-  try {
-    // Not every query can stand inside another.
-    return relation.verbatim.empty() ||
-           !source.session().connection->describe("SELECT * FROM " + relation.from).empty();
-  } catch (const Error&) {
-    return false;
-  }
+  // Inside another, such a query may fail, or have its floats rounded.
+  return source.relation().verbatim.empty();
 }
 
 }  // namespace
 
-SqlRanges::SqlRanges(SqlSource& source, const Pairing& pairing, Side side, const std::stop_token& stop)
-    : source_(source), pairing_(pairing), side_(side), stop_(stop) {
-  if (!takes_conditions(source, stop)) {
+SqlRanges::SqlRanges(const OpenSide& open, const Pairing& pairing, Side side, const std::stop_token& stop)
+    : source_(dynamic_cast<SqlSource&>(*open.source)), pairing_(pairing), side_(side), stop_(stop) {
+  if (!takes_conditions(source_, stop)) {
     return;
   }
-  const db::Relation& relation = source.relation();
+  const db::Relation& relation = source_.relation();
   for (const ColumnPair& pair : pairing.key().first(std::min(pairing.key_size, kDeepestBoundary))) {
     const bool in_order = pair.column(side).kind == Kind::dynamic
                               ? keeps_order_within_classes(pair.rule, side)
                               : keeps_own_order(pair, side);
     const auto column =
-        db::range_column(source.session().dialect->syntax(), relation.columns[pair.index(side)]);
-    if (!in_order || !column) {
+        db::range_column(source_.session().dialect->syntax(), relation.columns[pair.index(side)]);
+    // A server moves a condition below GROUP BY and DISTINCT, where one on bytes would split what a collation
+    // joins.
+    const bool may_split_groups = is_textual(pair.column(side).kind) && (!open.table || open.table->view);
+    if (!in_order || !column || may_split_groups) {
       break;
     }
     columns_.push_back(*column);
@@ -102,7 +99,9 @@ void SqlRanges::narrow(const Boundary* from, const Boundary* to, bool as_filter)
   } else {
     // The server is what all shards share, so they do the sorting that its index does not spare.
     if (server_would_sort(stretches)) {
-      relation.keys.clear();
+      for (db::UniqueKey& key : relation.keys) {
+        key.ordered = false;
+      }
     }
     source_.narrow_to_ranges(stretches);
   }

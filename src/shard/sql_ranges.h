@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "compare/open_side.h"
 #include "db/key_ranges.h"
 #include "db/sql_source.h"
 #include "shard/boundary.h"
@@ -12,8 +13,8 @@ namespace rowdiff::shard {
 // Says boundaries in the SQL of one side.
 class SqlRanges {
  public:
-  // The source and the pairing outlive it.
-  SqlRanges(SqlSource& source, const Pairing& pairing, Side side, const std::stop_token& stop);
+  // The side is a database. Its source and the pairing outlive it.
+  SqlRanges(const OpenSide& open, const Pairing& pairing, Side side, const std::stop_token& stop);
 
   // So many of the key's first columns sort on the server as they do here.
   std::size_t depth() const { return columns_.size(); }

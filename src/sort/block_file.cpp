@@ -47,14 +47,19 @@ class RecordReader {
     offset_ += size;
   }
 
-  // One thread at a time. `fetch` completes the body.
-  Record next(Buffer& body, const std::stop_token& stop) {
+  Record next_head(const std::stop_token& stop) {
     Record record{.offset = offset_};
     take(reinterpret_cast<char*>(&record.head), sizeof record.head, stop);
     if (record.head.head_checksum != record.head.checksum_at(record.offset) ||
         record.head.body_size > kMaxBody) {
       throw_damaged(record.offset);
     }
+    return record;
+  }
+
+  // One thread at a time. `fetch` completes the body.
+  Record next(Buffer& body, const std::stop_token& stop) {
+    const Record record = next_head(stop);
     body.resize(record.head.body_size);
     take(input_.regular() ? nullptr : body.data(), body.size(), stop);
     return record;
@@ -267,6 +272,10 @@ Closing BlockFile::closing() const {
       records.throw_damaged(record.offset);
     }
   }
+}
+
+RecordHead BlockFile::head_at(std::uint64_t offset) const {
+  return RecordReader(*input_, kind_, offset).next_head({}).head;
 }
 
 RecordHead BlockFile::read_index(std::uint64_t offset, Buffer& body) const {

@@ -65,8 +65,9 @@ class BlockFile {
   // agrees with all that was read. It may outlive this.
   std::unique_ptr<RowStream> read(std::size_t columns, const std::optional<BlockSpan>& span = {}) const;
 
-  // These two need a regular file.
+  // These need a regular file.
   Closing closing() const;
+  RecordHead head_at(std::uint64_t offset) const;
   RecordHead read_index(std::uint64_t offset, Buffer& body) const;
 
   [[noreturn]] void throw_damaged(std::uint64_t offset) const;

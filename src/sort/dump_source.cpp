@@ -57,7 +57,10 @@ std::vector<std::size_t> DumpSource::sorted_by() const {
 }
 
 std::uint64_t DumpSource::walk_index(const std::function<void(const IndexEntry&)>& visit) const {
+  // Dumps of one second with blocks of the same sizes are small, and then all their blocks' checksums count.
+  constexpr std::uint64_t kBlocksInDigest = 128;
   const Closing closing = file_.closing();
+  const std::uint64_t stride = (closing.blocks / kBlocksInDigest) + 1;
   std::uint64_t digest = body_checksum(file_.header());
   std::vector<Cell> key(sorted_by().size());
   Buffer body;
@@ -75,6 +78,7 @@ std::uint64_t DumpSource::walk_index(const std::function<void(const IndexEntry&)
         const IndexEntry entry{
             .number = number, .offset = cursor.number(), .rows = cursor.number(), .first_key = key};
         std::ranges::generate(key, [&] { return take_index_cell(cursor); });
+        digest += number % stride == 0 ? file_.head_at(entry.offset).head_checksum : 0;
         visit(entry);
       }
       offset = before;

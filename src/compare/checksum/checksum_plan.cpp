@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compare/checksum/checksum_forms.h"
+#include "row/number.h"
 #include "row/terms.h"
 
 namespace rowdiff {
@@ -66,6 +67,13 @@ class Planner {
 
   void choose_forms() {
     for (const ColumnPair& pair : pairing_.columns) {
+      for (const Side side : kSides) {
+        // MariaDB rounds a computed float once its query stands inside another.
+        if (!relation(side).verbatim.empty() && is_float(pair.column(side).kind)) {
+          throw Error(fmt::format("a server may round the query's column \"{}\" before it hashes it",
+                                  pair.column(side).name));
+        }
+      }
       const std::optional<ChecksumForm> form = value_form(pair.rule);
       if (!form) {
         throw Error(fmt::format(

@@ -10,6 +10,7 @@
 #include "compare/comparison.h"
 #include "compare/keys/chosen_rows.h"
 #include "compare/keys/key_file.h"
+#include "compare/shape.h"
 #include "compare/without_notices.h"
 #include "row/duration.h"
 
@@ -22,15 +23,6 @@ Resources for_merge(Resources resources, bool chosen) {
   const std::size_t all = resources.kept_bytes;
   resources.kept_bytes -= (kSetsAndSieves * (all / KeySet::kShare)) + (chosen ? all / ChosenRows::kShare : 0);
   return resources;
-}
-
-// All that the canonical forms of a side's keys rest on.
-auto shape_of(const OpenSide& side) {
-  std::vector<std::tuple<std::string, Kind, std::string, std::uint32_t>> columns;
-  for (const Column& column : side.source->schema().columns) {
-    columns.emplace_back(column.name, column.kind, column.declared, column.width);
-  }
-  return std::tuple(columns, side.source->schema().key, side.source->traits().quotes_everything);
 }
 
 // Makes a summary of the keys that were read again into one of the whole tables: the keys that were equal at
