@@ -107,9 +107,6 @@ void check_applicable(const Options& options, std::span<const SourceForm> forms)
   if (forms.size() == 1) {
     return;
   }
-  if (options.resources.odbc && std::ranges::count(forms, SourceForm::database) == 0) {
-    throw Error("--odbc applies to a database, and neither side is one");
-  }
   for (const FormBound& bound : kFormBound) {
     const char* const needed = bound.form == SourceForm::database ? "a database" : "a delimited file";
     if (bound.given(options.both) && std::ranges::find(forms, bound.form) == forms.end()) {

@@ -193,9 +193,6 @@ class JobReader {
     if (own.levels) {
       std::erase_if(inherited, [](const Setting& one) { return one.name == "table" || one.name == "query"; });
     }
-    if (!names_database(check.options.a.source) && !names_database(check.options.b.source)) {
-      std::erase_if(inherited, [](const Setting& one) { return one.name == "odbc"; });
-    }
     apply(source_scripts, check);
     apply(overlaid(inherited, own.settings), check);
     if (own.levels) {
