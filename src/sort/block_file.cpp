@@ -19,6 +19,7 @@ std::string_view bytes_of(const Plain& value) {
 }
 
 constexpr std::uint64_t kMaxBody = std::uint64_t{3} << 30;
+constexpr std::size_t kBodyStep = std::size_t{1} << 22;
 
 struct Record {
   RecordHead head;
@@ -60,8 +61,12 @@ class RecordReader {
   // One thread at a time. `fetch` completes the body.
   Record next(Buffer& body, const std::stop_token& stop) {
     const Record record = next_head(stop);
-    body.resize(record.head.body_size);
-    take(input_.regular() ? nullptr : body.data(), body.size(), stop);
+    // Memory is asked for as the bytes turn up, since anyone can write a head with a right checksum.
+    for (body.resize(0); body.size() < record.head.body_size;) {
+      const std::size_t step = std::min(record.head.body_size - body.size(), kBodyStep);
+      take(input_.regular() ? nullptr : body.room(step), step, stop);
+      body.resize(body.size() + step);
+    }
     return record;
   }
 

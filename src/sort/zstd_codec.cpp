@@ -55,6 +55,10 @@ bool decompress(std::string_view frame, std::size_t size, Buffer& out) {
   if (!context) {
     throw std::bad_alloc();
   }
+  // A block of a frame takes at least four bytes.
+  if (size / ZSTD_BLOCKSIZE_MAX > frame.size() / 4) {
+    return false;
+  }
   out.resize(size);
   return ZSTD_decompressDCtx(context.get(), out.data(), size, frame.data(), frame.size()) == size;
 }
