@@ -31,7 +31,9 @@ bool numbers_read_alike(const Reading& one, const Reading& other) {
   if (one.target == Target::boolean && other.target == Target::boolean) {
     return true;
   }
-  if (one.target == Target::boolean && is_textual(one.kind)) {
+  // Only a true boolean and a true number share no text but 0 and 1.
+  if (one.target == Target::boolean &&
+      (one.kind != Kind::boolean || target_of(other.kind) != Target::number)) {
     return false;
   }
   const bool exact = one.kind == Kind::integer || one.kind == Kind::decimal;

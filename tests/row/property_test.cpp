@@ -9,6 +9,7 @@
 #include <set>
 
 #include "row/column.h"
+#include "row/consistency.h"
 #include "row/equality.h"
 #include "row/finding.h"
 
@@ -211,7 +212,7 @@ Texts cells_of(std::string_view type) {
       {"timestamp", times},
       {"instant", {"2021-02-03 00:00:00+00", "2021-02-03 09:00:00", "2021-02-03 09:00:00+09"}},
       {"uuid", {"30313233-3435-3637-3839-4a4b4c4d4e4f", "303132333435363738394A4B4C4D4E4F"}},
-      {"json", {"1", "1.0", "true", "[1, 2]", "[1,2]"}}};
+      {"json", {"1", "1.0", "1.5", "true", "[1, 2]", "[1,2]"}}};
   Texts cells = {"NULL"};
   const auto add = [&](std::string_view prefix, const Texts& texts) {
     std::ranges::transform(texts, std::back_inserter(cells),
@@ -221,7 +222,7 @@ Texts cells_of(std::string_view type) {
     add("", typed.at(type));
     return cells;
   }
-  add("", {"", "    ", "a", "A", "a   ", "yes", "07", "1,5", "\\x4a", "\\x4A", "2021-02-03",
+  add("", {"", "    ", "a", "A", "a   ", "yes", "t", "07", "1,5", "\\x4a", "\\x4A", "2021-02-03",
            "2021-02-03T00:00:00Z", "2021-02-03 09:00", "9:00", "[1,2]", "303132333435363738394a4b4c4d4e4f"});
   if (type != "sqlite:numeric") {
     add("", {"1", "1.", "1.5", "1.50", " 7", "-0", "1.500", "1500", "0.10000000000000001", "1234568000",
@@ -240,41 +241,10 @@ Texts cells_of(std::string_view type) {
   return cells;
 }
 
-struct Subject {
-  TestCell cell;
-  std::string text;
-  std::string form;
-};
-
-// Empty if all is well.
-std::string_view fault_in(const CellRule& rule, const CellRule& swapped, const Subject& a, const Subject& b) {
-  const Verdict verdict = rule.compare(a.cell.cell(), b.cell.cell());
-  if (verdict != judge(rule.terms(), a.cell.cell(), b.cell.cell())) {
-    return "a lane disagrees with the general rules";
-  }
-  if (verdict != swapped.compare(b.cell.cell(), a.cell.cell())) {
-    return "the sides cannot be swapped";
-  }
-  if (rule.same_bytes_are_equal() && a.cell.cell().same_bytes(b.cell.cell()) && verdict != Verdict::equal) {
-    return "the same bytes are not equal";
-  }
-  if (a.form == b.form) {
-    return verdict == Verdict::different && rule.form_decides_pairing() ? "unequal values share a key" : "";
-  }
-  return a.form.starts_with(b.form) || b.form.starts_with(a.form) ? "one form starts the other" : "";
-}
-
 std::vector<Subject> subjects_of(const CellRule& rule, Side side, std::string_view type) {
   std::vector<Subject> subjects;
   for (const std::string& text : cells_of(type)) {
-    const TestCell cell(text);
-    std::string general(1024, '\0');
-    general.resize(static_cast<std::size_t>(write_key(rule.terms(), side, cell.cell(), general.data()) -
-                                            general.data()));
-    subjects.push_back({.cell = cell, .text = text, .form = form_of(rule, side, cell)});
-    if (subjects.back().form != general) {
-      FAIL_CHECK(fmt::format("a lane gives {} {} another form than the general rules", type, text));
-    }
+    subjects.emplace_back(rule, side, text);
   }
   return subjects;
 }
@@ -294,9 +264,7 @@ TEST_CASE("the rules are consistent for every pair of types") {
       const std::string_view type_a = types[pair / types.size()];
       const std::string_view type_b = types[pair % types.size()];
       const CellRule rule = pair_columns(type_a, type_b, options).columns[1].rule;
-      Terms terms = rule.terms();
-      std::swap(terms.a, terms.b);
-      const CellRule swapped(terms);
+      const CellRule swapped = with_sides_swapped(rule);
       const std::vector<Subject> all_b = subjects_of(rule, Side::b, type_b);
       for (const Subject& a : subjects_of(rule, Side::a, type_a)) {
         for (const Subject& b : all_b) {
