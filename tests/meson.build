@@ -17,3 +17,6 @@ subdir('install')
 subdir('docs')
 subdir('shard')
 subdir('spark')
+if cpp.get_id() == 'clang' and get_option('b_sanitize').contains('address')
+  subdir('fuzz')
+endif

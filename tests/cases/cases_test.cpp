@@ -21,6 +21,7 @@ namespace {
 // What came of one case.
 struct Verdict {
   std::size_t runs = 0;
+  std::size_t turns = 0;
   Words faults;
 };
 
@@ -67,11 +68,20 @@ std::string_view form_of(const Side& side) {
   return side.database == nullptr ? "csv" : name_of(side.database->engine());
 }
 
+// ROWDIFF_ONE_IN=N keeps every Nth of the runs that follow a plain one, for builds that are slow to start.
+// Each case begins at its own place, so that every mode is still run on many cases.
+bool takes_turn(const ComparisonCase& expected, Verdict& verdict) {
+  const char* const one_in = std::getenv("ROWDIFF_ONE_IN");
+  return one_in == nullptr ||
+         (std::hash<std::string>()(expected.name) + verdict.turns++) % std::stoul(one_in) == 0;
+}
+
 // A pair that fails the plain way would fail in every mode, so it is reported once.
 void run_modes(const Trial& plain, const ComparisonCase& expected, Verdict& verdict) {
   std::optional<std::string> plain_output;
   for (const Mode& mode : modes()) {
-    if (!mode.applies(plain, expected) || std::ranges::count(expected.not_in, mode.name) > 0) {
+    if (!mode.applies(plain, expected) || std::ranges::count(expected.not_in, mode.name) > 0 ||
+        (plain_output && !takes_turn(expected, verdict))) {
       continue;
     }
     ++verdict.runs;
@@ -108,7 +118,7 @@ void run_repair(const Trial& trial, Verdict& verdict, Check check) {
 void run_pair(const Trial& trial, const ComparisonCase& expected, Verdict& verdict) {
   run_modes(trial, expected, verdict);
   if (trial.b.database != nullptr && !expected.differences.empty() &&
-      std::ranges::count(expected.not_in, "repair") == 0) {
+      std::ranges::count(expected.not_in, "repair") == 0 && takes_turn(expected, verdict)) {
     run_repair(trial, verdict,
                [&] { check_refusal_or_repair(trial, expected.b.sql.at(trial.b.database->engine())); });
   }
