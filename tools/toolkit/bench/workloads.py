@@ -49,6 +49,8 @@ def _formats() -> Iterator[Workload]:
         yield Workload(
             f"format-{name}", f"every row different, as {name}", setup, [within(2, CSV)], 2_000_000
         )
+    setup = contests.output_format(".csv.gz")
+    yield Workload("format-gzip", "every row different, as csv.gz", setup, [within(3, CSV)], 2_000_000)
     for name, title, setup in [
         ("format-sql", "every row different, as sql", contests.repair_script(changed=1)),
         ("format-sql-new", "every row missing, as sql", contests.repair_script(only_a=1)),
