@@ -5,12 +5,47 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <cctype>
 #include "base/environment.h"
 #include "base/words.h"
 
 namespace rowdiff {
 
+namespace {
+
+// The parser limits how deeply values nest, but overflows its stack on a key such as a.a.a... No text or
+// comment looks like one.
+void refuse_deep_keys(std::string_view text, const std::string& path) {
+  constexpr std::size_t kMostParts = 64;
+  std::size_t line = 1;
+  std::size_t dots = 0;
+  char quote = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char byte = text[at];
+    if (byte == '\n') {
+      ++line;
+      dots = 0;
+      quote = 0;
+    } else if (quote != 0) {
+      at += quote == '"' && byte == '\\' && !text.substr(at + 1).starts_with('\n') ? 1 : 0;
+      quote = byte == quote ? '\0' : quote;
+    } else if (byte == '"' || byte == '\'') {
+      quote = byte;
+    } else if (byte == '.' && !text.substr(at + 1).starts_with('.')) {
+      ++dots;
+    } else if (std::ispunct(static_cast<unsigned char>(byte)) != 0 && byte != '_' && byte != '-') {
+      dots = 0;
+    }
+    if (dots == kMostParts) {
+      throw Error(fmt::format("{}:{}: a key has more parts than the limit of {}", path, line, kMostParts));
+    }
+  }
+}
+
+}  // namespace
+
 toml::table parse_toml(std::string_view text, const std::string& path) {
+  refuse_deep_keys(text, path);
   try {
     return toml::parse(text, std::string_view(path));
   } catch (const toml::parse_error& error) {
