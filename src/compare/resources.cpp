@@ -28,11 +28,14 @@ Resources share_out(const ResourceOptions& options) {
   const std::size_t working = memory / 3;
   const auto threads = static_cast<unsigned>(
       std::clamp<std::size_t>(options.threads ? *options.threads : usable_cores(), 1, memory / (8 * kMiB)));
+  // Each thread also has a heap, a stack and a compressor. A few of those pass as part of the program.
+  constexpr unsigned kFreeThreads = 8;
+  const std::size_t thread_bytes = 2 * kMiB * (std::max(threads, kFreeThreads) - kFreeThreads);
   const std::size_t batch_bytes = std::clamp(working / (32 * threads), 32 * kKiB, 256 * kKiB);
   const std::size_t pile_bytes = std::clamp(working / (16 * threads), 256 * kKiB, 16 * kMiB);
   return {.threads = threads,
           .batch_bytes = batch_bytes,
-          .kept_bytes = memory - working,
+          .kept_bytes = memory - working - thread_bytes,
           .side_sort = {.threads = threads,
                         .run_bytes = std::min(working / threads, 1024 * kMiB),
                         .block_bytes = std::clamp(working / 2560, 16 * kKiB, 128 * kKiB),
