@@ -178,12 +178,16 @@ void run_case(const CommandCase& expected, Verdict& verdict) {
   }
 }
 
-// ROWDIFF_CASE keeps the cases whose "file/name" contains it.
+// ROWDIFF_CASE keeps the cases whose "file/name" contains it, and ROWDIFF_NOT_CASE drops the one of that
+// name.
 template <typename Case>
 void run_cases(std::vector<Case> cases) {
   REQUIRE_FALSE(cases.empty());
   if (const char* wanted = std::getenv("ROWDIFF_CASE")) {
     std::erase_if(cases, [&](const Case& each) { return each.name.find(wanted) == std::string::npos; });
+  }
+  if (const char* unwanted = std::getenv("ROWDIFF_NOT_CASE")) {
+    std::erase_if(cases, [&](const Case& each) { return each.name == unwanted; });
   }
 
   std::vector<Verdict> verdicts(cases.size());
