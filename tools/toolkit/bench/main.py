@@ -62,6 +62,11 @@ def _parse_arguments() -> argparse.Namespace:
         metavar="FILE",
         help="JSON to merge the results into; the chart goes beside it, as .svg (build/bench/results.json)",
     )
+    add(
+        "--same-ways",
+        action="store_true",
+        help="give each rival the way that the saved results found fastest",
+    )
     add("--report", action="store_true", help="time nothing: print and draw the saved results")
     add("--built", type=Path, metavar="DIR", help="build nothing: take the programs from this build folder")
     add("-v", "--verbose", action="store_true", help="print the commands that are timed")
@@ -108,7 +113,9 @@ def _measure(workload: Workload, arena: Arena, options: argparse.Namespace) -> R
     arena.store.settle()
     if options.no_peer:
         contest = replace(contest, rivals={})
-    timings = time_contest(contest, options.runs, arena.scratch, options.verbose)
+    saved = results.load(options.results).get(workload.name) if options.same_ways else None
+    earlier = saved.measured.timings if saved else {}
+    timings = time_contest(contest, options.runs, arena.scratch, options.verbose, earlier)
     with_duckdb = duckdb.NAME in timings or EXPORT_AND_JOIN in timings
     return Result(rows, Measured(timings, contest.sizes, contest.counts), _setting(arena, with_duckdb))
 

@@ -88,7 +88,12 @@ def _run_once(contender: Contender, scratch: Path) -> Timing:
         return Timing(wall, cpu, int((folder / "rss").read_text().split()[-1]) / 1024, [wall])
 
 
-def _fastest(ways: Sequence[Contender], scratch: Path) -> tuple[Contender, dict[str, float]]:
+def _fastest(
+    ways: Sequence[Contender], scratch: Path, earlier: Timing | None
+) -> tuple[Contender, dict[str, float]]:
+    for way in ways:
+        if earlier and way.settings == earlier.settings:
+            return way, earlier.tried
     if len(ways) == 1:
         return ways[0], {}
     tried = {}
@@ -100,9 +105,11 @@ def _fastest(ways: Sequence[Contender], scratch: Path) -> tuple[Contender, dict[
     return min(ways, key=lambda way: tried.get(way.settings, float("inf"))), tried
 
 
-def time_contest(contest: Contest, runs: int, scratch: Path, verbose: bool) -> dict[str, Timing]:
+def time_contest(
+    contest: Contest, runs: int, scratch: Path, verbose: bool, earlier: Mapping[str, Timing]
+) -> dict[str, Timing]:
     chosen: dict[str, tuple[Contender, dict[str, float]]] = {OURS: (contest.ours, {})}
-    chosen |= {name: _fastest(ways(), scratch) for name, ways in contest.rivals.items()}
+    chosen |= {name: _fastest(ways(), scratch, earlier.get(name)) for name, ways in contest.rivals.items()}
     if verbose:
         print(*(f"  {name}: {way.script}" for name, (way, _) in chosen.items()), sep="\n", file=sys.stderr)
     rounds = [{name: _run_once(way, scratch) for name, (way, _) in chosen.items()} for _ in range(runs)]
