@@ -85,7 +85,7 @@ void PartHeader::encode(Buffer& out) const {
 }
 
 void pack_difference(const Difference& difference, const Pairing& pairing, Buffer& out) {
-  thread_local Buffer what;
+  static thread_local Buffer what;
   what.clear();
   append_varint(what, (2 * static_cast<std::uint64_t>(difference.kind)) + (difference.key_repeats ? 1 : 0));
   for (const std::uint32_t column : difference.changed) {

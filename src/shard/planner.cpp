@@ -141,7 +141,7 @@ class Planner {
     return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
   }
 
-  std::string cost_of(const PlannedSide& side, bool indexed, std::size_t shards) const {
+  static std::string cost_of(const PlannedSide& side, bool indexed, std::size_t shards) {
     if (side.access == Access::scan) {
       return fmt::format(
           "every shard reads all of {} and keeps its own rows, so it is read {} times{}", side.name,
