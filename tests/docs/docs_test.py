@@ -73,6 +73,7 @@ class Examples(unittest.TestCase):
             r"smtps://[\w.]+": cls.inbox.url,
             r" /(etc|srv)/": r" ./\1/",
             r" /work/": " ./",
+            r"\$\(mktemp [^)]*\)|\$work\b": ".",
             r"--recheck \w+": "--recheck 0s",
         }
         source = f"Driver=PostgreSQL ANSI\nServername=127.0.0.1\nPort={postgresql.port}\nDatabase=warehouse\n"

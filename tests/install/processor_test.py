@@ -3,6 +3,7 @@
 Emulated processors with no more than SSE2, SSSE3, SSE4 and AVX2 in use give the same bytes as this one.
 """
 
+import gzip
 import subprocess
 import sys
 import tempfile
@@ -30,7 +31,8 @@ class Processors(unittest.TestCase):
             done = subprocess.run([*emulator, PROGRAM, *words.split()], cwd=self.folder, capture_output=True)
             self.assertEqual(done.returncode, status, f"{words}: {done.stderr}")
             outputs.append(done.stdout)
-        return [*outputs, (self.folder / "rows.csv.gz").read_bytes()]
+        # How ISA-L compresses depends on the processor.
+        return [*outputs, gzip.decompress((self.folder / "rows.csv.gz").read_bytes())]
 
     def test_same_results(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
