@@ -8,14 +8,12 @@
 #include <array>
 #include <cerrno>
 #include <filesystem>
-#include <random>
 #include <system_error>
 #include <utility>
 
 #include "base/input_files.h"
 #include "base/parallel.h"
 #include "base/words.h"
-#include "rowdiff/error.h"
 
 namespace rowdiff {
 namespace {
@@ -58,19 +56,14 @@ void wait_for(int descriptor, short event, const std::stop_token& stop) {
   } while (uninterrupted([&] { return ::poll(&request, 1, kMilliseconds); }) == 0);
 }
 
-std::string unused_name(const std::filesystem::path& folder) {
-  std::random_device random;
-  return folder / fmt::format(".rowdiff-{:08x}{:08x}.part", random(), random());
-}
-
-// Where the file system has no nameless files (NFS), the file gets a hidden name, left in `path`.
-int create_in(const std::filesystem::path& folder, mode_t mode, std::string& path) {
+// Where the file system has no nameless files (NFS), the file gets a hidden name.
+int create_in(const std::string& folder, mode_t mode, std::optional<TemporaryPath>& name) {
   const int descriptor = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
   if (descriptor >= 0 || errno != EOPNOTSUPP) {
     return descriptor;
   }
-  path = unused_name(folder);
-  return ::open(path.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode);
+  return ::open(name.emplace(hidden_path_in(folder)).path().c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC,
+                mode);
 }
 
 std::string resolved(const std::string& path) {
@@ -139,13 +132,10 @@ File File::standard_output() {
 }
 
 File File::temporary(const std::string& folder) {
-  std::string path;
-  const int descriptor = create_in(folder, S_IRUSR | S_IWUSR, path);
+  std::optional<TemporaryPath> name;
+  const int descriptor = create_in(folder, S_IRUSR | S_IWUSR, name);
   if (descriptor < 0) {
     fail(folder, "create a temporary file", "choose another folder with --temp-dir");
-  }
-  if (!path.empty()) {
-    ::unlink(path.c_str());
   }
   return {descriptor, fmt::format("temporary file in {} (--temp-dir)", folder)};
 }
@@ -208,6 +198,8 @@ void File::write(std::string_view bytes) {
       bytes.remove_prefix(static_cast<std::size_t>(put));
     } else if (errno == EAGAIN) {
       wait_for(descriptor_, POLLOUT, {});
+    } else if (errno == EPIPE) {
+      throw ClosedPipe(name_ + ": cannot write: its reader has left");
     } else {
       fail(name_, "write");
     }
@@ -215,18 +207,12 @@ void File::write(std::string_view bytes) {
 }
 
 AtomicFile::AtomicFile(const std::string& path)
-    : path_(resolved(path)), file_(create_in(folder_of(path_), DEFFILEMODE, staged_path_), path) {
+    : path_(resolved(path)), file_(create_in(folder_of(path_), DEFFILEMODE, staged_), path) {
   if (file_.descriptor_ < 0) {
     fail(path, "write");
   }
   if (struct stat old{}; ::stat(path_.c_str(), &old) == 0) {
     ::fchmod(file_.descriptor_, old.st_mode & ACCESSPERMS);
-  }
-}
-
-AtomicFile::~AtomicFile() {
-  if (!staged_path_.empty()) {
-    ::unlink(staged_path_.c_str());
   }
 }
 
@@ -239,21 +225,21 @@ bool AtomicFile::can_replace(const std::string& path) {
   return ::stat(path.c_str(), &status) != 0 || S_ISREG(status.st_mode);
 }
 
-void AtomicFile::commit() {
-  if (staged_path_.empty()) {
-    std::string staged = unused_name(folder_of(path_));
+void AtomicFile::commit() { move_together(std::array{stage()}); }
+
+Move AtomicFile::stage() {
+  if (!staged_) {
     const std::string nameless = fmt::format("/proc/self/fd/{}", file_.descriptor_);
-    if (::linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, staged.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+    const std::string& name = staged_.emplace(hidden_path_in(folder_of(path_))).path();
+    if (::linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) {
       fail(file_.name_, "write");
     }
-    staged_path_ = std::move(staged);
   }
   // Network file systems report a failed write only on closing.
-  if (::close(std::exchange(file_.descriptor_, -1)) != 0 ||
-      ::rename(staged_path_.c_str(), path_.c_str()) != 0) {
+  if (::close(std::exchange(file_.descriptor_, -1)) != 0) {
     fail(file_.name_, "write");
   }
-  staged_path_.clear();
+  return {.from = staged_->path(), .to = path_};
 }
 
 std::string read_file(const std::string& path) {

@@ -3,11 +3,21 @@
 #include <sys/stat.h>
 
 #include <cstdint>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
 
+#include "base/temporary_path.h"
+#include "rowdiff/error.h"
+
 namespace rowdiff {
+
+// The reader of a pipe has left.
+class ClosedPipe final : public Error {
+ public:
+  using Error::Error;
+};
 
 // Somewhere to put bytes, in order. Throws Error if they cannot be kept.
 class ByteSink {
@@ -61,17 +71,18 @@ class AtomicFile final : public ByteSink {
   explicit AtomicFile(const std::string& path);
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
-  ~AtomicFile() override;
 
   // False for a device or a pipe, which has to be written in place.
   static bool can_replace(const std::string& path);
 
   void write(std::string_view bytes) override { file_.write(bytes); }
   void commit();
+  // In place of `commit`: the file is complete, and this move makes it appear.
+  Move stage();
 
  private:
   std::string path_;
-  std::string staged_path_;  // empty while the file has no name
+  std::optional<TemporaryPath> staged_;  // empty while the file has no name
   File file_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -41,6 +42,11 @@ std::uint64_t usable_memory() {
       if (std::uint64_t limit = 0; std::ifstream(folder / name) >> limit) {
         memory = std::min(memory, limit);
       }
+    }
+  }
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{}; ::getrlimit(resource, &limit) == 0) {
+      memory = std::min<std::uint64_t>(memory, limit.rlim_cur);
     }
   }
   return memory;

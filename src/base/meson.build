@@ -11,5 +11,6 @@ sources += files(
   'shell.cpp',
   'spool.cpp',
   'strings.cpp',
+  'temporary_path.cpp',
   'words.cpp',
 )

@@ -6,9 +6,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <sstream>
+#include <deque>
+#include <iterator>
+#include <vector>
 
 #include "base/file.h"
+#include "base/lines.h"
 #include "base/words.h"
 #include "rowdiff/error.h"
 
@@ -35,41 +38,71 @@ bool holds_nothing(const fs::path& folder) {
   });
 }
 
+bool is_plain_name(const std::string& name) {
+  return !name.empty() && !name.starts_with('.') && name.find('/') == std::string::npos;
+}
+
+std::set<std::string> names_in_mark(const fs::path& folder) {
+  const std::string text = fs::exists(folder / kMark) ? read_file(folder / kMark) : "";
+  std::set<std::string> names;
+  for (const std::string_view line : lines_in(text)) {
+    if (std::string name(line); is_plain_name(name)) {
+      names.insert(std::move(name));
+    }
+  }
+  return names;
+}
+
+std::set<std::string> files_in(const fs::path& folder) {
+  std::set<std::string> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (is_plain_name(entry.path().filename())) {
+      names.insert(entry.path().filename());
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 OutputFolder::OutputFolder(const std::string& path) : path_(path) {
-  in_folder(path_, [&] {
-    created_ = fs::create_directories(path_);
-    if (!fs::exists(path_ / kMark) && !holds_nothing(path_)) {
-      throw Error(fmt::format("{}: the folder holds files that rowdiff did not write", path),
-                  "name a new or empty folder");
-    }
-  });
-  lock();
   try {
     in_folder(path_, [&] {
-      std::istringstream mark(fs::exists(path_ / kMark) ? read_file(path_ / kMark) : "");
-      for (std::string name; std::getline(mark, name);) {
-        if (!name.empty() && !name.starts_with('.') && name.find('/') == std::string::npos) {
-          earlier_.insert(name);
-        }
+      if (!fs::exists(fs::symlink_status(path_))) {
+        created_.emplace(path_, TemporaryPath::Folder::if_empty);
+      }
+      fs::create_directories(path_);
+      if (!fs::exists(path_ / kMark) && !is_half_replaced(path_) && !holds_nothing(path_)) {
+        throw Error(fmt::format("{}: the folder holds files that rowdiff did not write", path),
+                    "name a new or empty folder");
+      }
+      lock();
+      earlier_ = names_in_mark(path_);
+      if (is_half_replaced(path_)) {
+        move_staged_in();
       }
       fs::remove_all(path_ / kStaging);
-      fs::create_directory(path_ / kStaging);
+      fs::create_directory(staging_.emplace(path_ / kStaging).path());
     });
   } catch (...) {
-    ::close(lock_);
+    release();
     throw;
   }
 }
 
-OutputFolder::~OutputFolder() {
+OutputFolder::~OutputFolder() { release(); }
+
+bool OutputFolder::is_half_replaced(const fs::path& path) {
   std::error_code ignored;
-  fs::remove_all(path_ / kStaging, ignored);
-  if (created_) {
-    fs::remove(path_, ignored);  // only while it is empty
+  return fs::exists(path / kStaging / kMark, ignored);
+}
+
+void OutputFolder::release() {
+  staging_.reset();
+  created_.reset();
+  if (lock_ >= 0) {
+    ::close(lock_);
   }
-  ::close(lock_);
 }
 
 void OutputFolder::lock() {
@@ -78,7 +111,6 @@ void OutputFolder::lock() {
     throw Error(fmt::format("{}: cannot open: {}", path_.string(), std::generic_category().message(errno)));
   }
   if (::flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    ::close(lock_);
     throw Error(fmt::format("{}: another rowdiff is writing to the folder", path_.string()),
                 "wait for it, or name another folder");
   }
@@ -95,35 +127,37 @@ std::string OutputFolder::stage(const std::string& name) const {
 
 void OutputFolder::commit(const std::set<std::string>& keep) {
   in_folder(path_, [&] {
-    std::set<std::string> staged;
-    for (const fs::directory_entry& entry : fs::directory_iterator(path_ / kStaging)) {
-      staged.insert(entry.path().filename());
+    std::set<std::string> names = files_in(path_ / kStaging);
+    std::ranges::set_intersection(earlier_, keep, std::inserter(names, names.end()));
+    std::string lines;
+    for (const std::string& name : names) {
+      lines += name + '\n';
     }
-    // The mark comes first, so that it lists every file of ours wherever this is interrupted.
-    earlier_.insert(staged.begin(), staged.end());
-    write_mark(earlier_);
-    for (const std::string& name : staged) {
-      fs::rename(path_ / kStaging / name, path_ / name);
-    }
-    std::erase_if(earlier_, [&](const std::string& name) {
-      const bool stale = !staged.contains(name) && !keep.contains(name);
-      if (stale) {
-        fs::remove(path_ / name);
-      }
-      return stale;
-    });
-    write_mark(earlier_);
+    // Once the new mark is staged, all is known that a later run needs to do the rest.
+    AtomicFile mark(path_ / kStaging / kMark);
+    mark.write(lines);
+    mark.commit();
+    move_staged_in();
   });
 }
 
-void OutputFolder::write_mark(const std::set<std::string>& names) const {
-  std::string lines;
-  for (const std::string& name : names) {
-    lines += name + '\n';
+void OutputFolder::move_staged_in() {
+  const fs::path staging = path_ / kStaging;
+  std::set<std::string> names = names_in_mark(staging);
+  std::vector<Move> moves;
+  std::deque<TemporaryPath> stale;
+  for (const std::string& name : files_in(staging)) {
+    moves.push_back({.from = staging / name, .to = path_ / name});
   }
-  AtomicFile mark(path_ / kMark);
-  mark.write(lines);
-  mark.commit();
+  for (const std::string& name : earlier_) {
+    const fs::file_status status = fs::symlink_status(path_ / name);
+    if (!names.contains(name) && fs::exists(status) && !fs::is_directory(status)) {
+      moves.push_back({.from = path_ / name, .to = stale.emplace_back(hidden_path_in(staging)).path()});
+    }
+  }
+  moves.push_back({.from = staging / kMark, .to = path_ / kMark});
+  move_together(moves);
+  earlier_ = std::move(names);
 }
 
 std::string FileNamer::stem_for(std::string_view name) {

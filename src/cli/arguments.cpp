@@ -9,6 +9,7 @@
 
 #include "base/words.h"
 #include "compare/option_table.h"
+#include "compare/summary_file.h"
 #include "rowdiff/error.h"
 
 namespace rowdiff {
@@ -139,6 +140,17 @@ void take_operands(const Command& command, const std::vector<std::string>& words
   options.b.source = command.sources == 2 ? operands.back() : "";
 }
 
+// With the sources in doubt, the file that --summary names may be meant as one of them. So it is told of the
+// mistake only if that destroys nothing but an earlier summary.
+void take_harmless_summary(std::span<const Binding> bindings, Options& options) {
+  const auto binding =
+      std::ranges::find(bindings, "summary", [](const Binding& one) { return one.spec.name; });
+  if (binding != bindings.end() && !binding->parsed->results().empty() &&
+      holds_at_most_a_summary(binding->parsed->results().front())) {
+    options.output.summary = binding->parsed->results().front();
+  }
+}
+
 }  // namespace
 
 Request parse_arguments(const Command& command, std::span<const std::string> words, Options& options) {
@@ -151,14 +163,19 @@ Request parse_arguments(const Command& command, std::span<const std::string> wor
   try {
     app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::ParseError& error) {
+    take_harmless_summary(bindings, options);
     throw Error(error.what(), help_hint(command));
   }
   if (!help->empty() || !version->empty()) {
     return help->empty() ? Request::version : Request::help;
   }
 
-  // Until the sources are known, no summary file can be told from an input.
-  take_operands(command, app.remaining(), bindings, options);
+  try {
+    take_operands(command, app.remaining(), bindings, options);
+  } catch (const Error&) {
+    take_harmless_summary(bindings, options);
+    throw;
+  }
   std::optional<Error> first_mistake;
   for (const Binding& binding : bindings) {
     try {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/signals.h"
 #include "cli/terminal.h"
 #include "compare/summary_file.h"
 #include "job/job_text.h"
@@ -21,8 +22,9 @@ int compare_and_tell(Options& options, Comparer comparer) {
   output.colour = shows_colour(STDOUT_FILENO);
 
   const Summary summary = [&] {
+    const DeferredSignals signals;
     Terminal terminal(options);
-    return comparer(options, terminal, {});
+    return comparer(options, terminal, signals.stop());
   }();
   if (!options.quiet) {
     tell(summary_in_words(summary, shows_colour(STDERR_FILENO)));

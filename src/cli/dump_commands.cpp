@@ -3,6 +3,7 @@
 
 #include "base/words.h"
 #include "cli/command.h"
+#include "cli/signals.h"
 #include "cli/terminal.h"
 #include "compare/cat.h"
 #include "compare/dump.h"
@@ -19,8 +20,9 @@ int run_dump(Options& options) {
   if (path == "-" && ::isatty(STDOUT_FILENO) != 0) {
     throw Error("a dump is binary, and standard output is a terminal", "send it to a file or a pipe");
   }
+  const DeferredSignals signals;
   Terminal terminal(options);
-  const DumpTotals totals = dump(options, terminal);
+  const DumpTotals totals = dump(options, terminal, signals.stop());
   terminal.notice(fmt::format("dumped {}{} to {}", counted(totals.rows, "row"),
                               totals.tables > 0 ? " of " + counted(totals.tables, "table") : "",
                               path == "-" ? "standard output" : path));

@@ -4,8 +4,10 @@
 
 #include "base/words.h"
 #include "cli/command.h"
+#include "cli/signals.h"
 #include "cli/terminal.h"
 #include "compare/cat.h"
+#include "compare/conduct.h"
 #include "compare/open_side.h"
 #include "db/table_lookup.h"
 #include "report/glyph.h"
@@ -43,7 +45,7 @@ std::string describe_tables(const OpenSide& side) {
   return aligned(lines);
 }
 
-std::string describe_source(const OpenSide& side, const Options& options) {
+std::string describe_source(const OpenSide& side, const Resources& resources) {
   const Schema& schema = side.source->schema();
   std::vector<std::string> key;
   key.reserve(schema.key.size());
@@ -55,7 +57,7 @@ std::string describe_source(const OpenSide& side, const Options& options) {
     const DumpHeader& header = dynamic_cast<const DumpSource&>(*side.source).header();
     facts.push_back({"origin", header.origin + (header.filter.empty() ? "" : " where " + header.filter)});
     facts.push_back({"dumped", fmt::format("{:%F %T} UTC", fmt::gmtime(header.created))});
-    facts.push_back({"rows", grouped(count_rows(*side.source, share_out(options.resources)))});
+    facts.push_back({"rows", grouped(count_rows(*side.source, resources))});
     facts.push_back({"checksums", "all verified"});
   }
   facts.push_back({"key", key.empty() ? "none" : fmt::format("{}", fmt::join(key, ", "))});
@@ -70,11 +72,13 @@ std::string describe_source(const OpenSide& side, const Options& options) {
 }  // namespace
 
 int run_inspect(Options& options) {
-  const std::string text = [&] {
+  const DeferredSignals signals;
+  std::string text;
+  in_time(options.resources, signals.stop(), [&](const Resources& resources) {
     Terminal terminal(options);
-    const OpenSide side = open_only_side(options, terminal);
-    return side.source ? describe_source(side, options) : describe_tables(side);
-  }();
+    const OpenSide side = open_only_side(options, terminal, resources.stop);
+    text = side.source ? describe_source(side, resources) : describe_tables(side);
+  });
   File::standard_output().write(text);
   return kExitEqual;
 }

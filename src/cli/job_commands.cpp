@@ -45,9 +45,16 @@ class CheckLines final : public JobListener {
   std::size_t width_ = 0;
 };
 
+Patience patience_for(const Job& job) {
+  const auto tears_down = [](const Check& check) {
+    return !check.scripts[0].teardown.empty() || !check.scripts[1].teardown.empty();
+  };
+  return std::ranges::any_of(job.checks, tears_down) ? Patience::teardowns : Patience::moment;
+}
+
 int run_and_tell(const Job& job, const Options& options) {
   const JobResult result = [&] {
-    const DeferredSignals signals;
+    const DeferredSignals signals(patience_for(job));
     Terminal terminal(options);
     CheckLines lines(options, terminal);
     return run_job(job, options, terminal, lines, signals.stop());
@@ -69,6 +76,10 @@ Job made(const Options& options, Job (*make)(const Options&)) {
     return make(options);
   } catch (const Error& mistake) {
     record_failure(options, mistake, 0);
+    if (const std::optional<Job> job = load_job_mail(options.job.file)) {
+      Terminal terminal(options);
+      mail_failure(*job, options, mistake, terminal, {});
+    }
     throw;
   }
 }

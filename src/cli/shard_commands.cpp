@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "cli/command.h"
 #include "cli/compare_command.h"
+#include "cli/signals.h"
 #include "cli/terminal.h"
 #include "compare/summary_file.h"
 #include "report/findings.h"
@@ -29,8 +30,9 @@ int run_shard_plan(Options& options) {
       throw Error("shard plan needs --shards", "give a few times as many as will run at once");
     }
     const std::string path = take_output(options, "shard plan", "plan.json");
+    const DeferredSignals signals;
     Terminal terminal(options);
-    shard::make_plan(options, path, terminal, {});
+    shard::make_plan(options, path, terminal, signals.stop());
     return kExitEqual;
   } catch (const std::exception& failure) {
     record_failure(options, failure, 0);
@@ -46,8 +48,9 @@ int run_one_shard(Options& options) {
   if (path == "-" && ::isatty(STDOUT_FILENO) != 0) {
     throw Error("a part is binary, and standard output is a terminal", "send it to a file or a pipe");
   }
+  const DeferredSignals signals;
   Terminal terminal(options);
-  const Summary summary = shard::run_shard(options, path, terminal, {});
+  const Summary summary = shard::run_shard(options, path, terminal, signals.stop());
   terminal.notice(fmt::format("shard {}: {} of A and {} of B, with {}, in {}", options.shard.operands[1],
                               counted(summary.a.rows, "row"), grouped(summary.b.rows),
                               counted(differing_rows(summary), "difference"),

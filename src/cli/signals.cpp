@@ -5,11 +5,17 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
+
+#include "base/deadline.h"
+#include "base/temporary_path.h"
 
 namespace rowdiff {
 namespace {
 
-constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP};
+// Leaves the rest of a second for the system to take the program down.
+constexpr std::chrono::milliseconds kMoment(700);
 
 struct Caught {
   std::atomic<int> signal = 0;
@@ -26,6 +32,11 @@ void note(int signal) {
   ::sem_post(&caught().posted);
 }
 
+void wait_for_post() {
+  while (::sem_wait(&caught().posted) != 0) {
+  }
+}
+
 // Those that the parent has us ignore stay ignored.
 void replace_handlers(void (*old_handler)(int), void (*new_handler)(int)) {
   for (const int signal : kSignals) {
@@ -33,8 +44,7 @@ void replace_handlers(void (*old_handler)(int), void (*new_handler)(int)) {
     ::sigaction(signal, nullptr, &action);
     if (action.sa_handler == old_handler) {
       action.sa_handler = new_handler;
-      // Nobody insists by closing a pipe twice.
-      action.sa_flags = SA_RESTART | (signal == SIGPIPE ? 0 : static_cast<int>(SA_RESETHAND));
+      action.sa_flags = SA_RESTART;
       ::sigaction(signal, &action, nullptr);
     }
   }
@@ -42,23 +52,47 @@ void replace_handlers(void (*old_handler)(int), void (*new_handler)(int)) {
 
 }  // namespace
 
-DeferredSignals::DeferredSignals() {
+DeferredSignals::DeferredSignals(Patience patience) {
   ::sem_init(&caught().posted, 0, 0);
-  waiter_ = std::thread([this] {
-    while (::sem_wait(&caught().posted) != 0) {
-    }
-    stop_.request_stop();
-  });
+  watcher_ = std::jthread([this, patience](const std::stop_token& ended) { watch(patience, ended); });
   replace_handlers(SIG_DFL, note);
 }
 
 DeferredSignals::~DeferredSignals() {
   replace_handlers(note, SIG_DFL);
+  watcher_.request_stop();
   ::sem_post(&caught().posted);
-  waiter_.join();
+  watcher_.join();
   if (const int signal = caught().signal) {
-    std::raise(signal);
+    die_of(signal);
   }
+}
+
+void DeferredSignals::watch(Patience patience, const std::stop_token& ended) {
+  wait_for_post();
+  if (ended.stop_requested()) {
+    return;
+  }
+  stop_.request_stop();
+  sleep_unless_stopped(kMoment, ended);
+  // Those that came meanwhile do not insist: `timeout`, for one, sends each signal twice.
+  while (::sem_trywait(&caught().posted) == 0) {
+  }
+  if (patience == Patience::teardowns && !ended.stop_requested()) {
+    wait_for_post();
+  }
+  if (!ended.stop_requested()) {
+    die_of(caught().signal);
+  }
+}
+
+void die_of(int signal) {
+  remove_temporary_paths();
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+  // A container's first process does not die of a signal that it sends itself.
+  constexpr int kShellOffset = 128;
+  std::_Exit(kShellOffset + signal);
 }
 
 }  // namespace rowdiff

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <functional>
 
+#include "base/deadline.h"
 #include "base/sequencer.h"
 #include "report/csv_field.h"
 
@@ -14,9 +15,10 @@ void for_each_batch(Source& source, const Resources& resources,
   const auto rows = source.read({.wanted = std::vector<bool>(source.schema().columns.size(), true),
                                  .batch_bytes = resources.batch_bytes,
                                  .threads = resources.threads});
-  const std::stop_source stop;
+  const LinkedStop linked(resources.stop);
+  const std::stop_source& stop = linked.source();
   run_parallel(resources.threads, stop, [&](unsigned /*worker*/) {
-    for (Batch batch; rows->read(batch, stop.get_token());) {
+    for (Batch batch; !stop.stop_requested() && rows->read(batch, stop.get_token());) {
       use(batch, stop.get_token());
     }
   });

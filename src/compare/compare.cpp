@@ -54,18 +54,24 @@ Summary conduct(const Options& options, const std::stop_token& stop,
                 const std::function<Summary(const Resources&)>& work) {
   const Stopwatch stopwatch;
   try {
-    const std::unique_ptr<Destination> summary_file = open_summary_file(options);
+    std::unique_ptr<Destination> summary_file = open_summary_file(options);
     for (const std::string& output : options.output.files) {
       check_not_input(options, output);
     }
     check_outputs(options.output);
+    Publication publication;
     Summary summary;
-    in_time(options.resources, stop, [&](const Resources& resources) { summary = work(resources); });
+    in_time(options.resources, stop, [&](Resources resources) {
+      resources.publication = &publication;
+      summary = work(resources);
+    });
     summary.seconds = stopwatch.seconds();
     if (summary_file) {
       summary_file->write(summary_as_json(summary));
-      summary_file->commit();
+      publication.add(std::move(summary_file));
     }
+    throw_if_cancelled(stop);
+    publication.commit();
     return summary;
   } catch (const std::exception& failure) {
     record_failure(options, failure, stopwatch.seconds());

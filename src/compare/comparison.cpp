@@ -203,7 +203,7 @@ void Comparison::conclude(const MergeResult& result, const PassRole& role, Repor
     observer_.notice("both sides are empty");
   }
   observer_.progress({.stage = "writing"});
-  report.finish(summary);
+  report.finish(summary, resources_.publication);
 }
 
 bool Comparison::answer_is_all_that_counts() const {

@@ -16,7 +16,8 @@ namespace rowdiff {
 void in_time(const ResourceOptions& options, const std::stop_token& stop,
              const std::function<void(const Resources&)>& work);
 
-// What surrounds any comparison: it checks the outputs, does the work `in_time` and writes the summary file.
+// What surrounds any comparison: it checks the outputs, runs `work` in time, and makes the outputs and the
+// summary file appear together.
 Summary conduct(const Options& options, const std::stop_token& stop,
                 const std::function<Summary(const Resources&)>& work);
 

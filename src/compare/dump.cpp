@@ -6,6 +6,7 @@
 
 #include "base/output_folder.h"
 #include "base/words.h"
+#include "compare/conduct.h"
 #include "compare/ordered_reading.h"
 #include "compare/pair_columns.h"
 #include "compare/whole_database.h"
@@ -74,15 +75,16 @@ DumpTotals dump_database(const OpenSide& database, const Options& options, const
 
 }  // namespace
 
-DumpTotals dump(const Options& options, Observer& observer) {
+DumpTotals dump(const Options& options, Observer& observer, const std::stop_token& stop) {
   const std::string& path = options.output.files.front();
   check_not_input(options, path);
-  const Resources resources = share_out(options.resources);
-  const OpenSide side = open_only_side(options, observer);
-  if (!side.source) {
-    return dump_database(side, options, resources, observer);
-  }
-  return {.rows = dump_side(side, options, path, resources, observer)};
+  DumpTotals totals;
+  in_time(options.resources, stop, [&](const Resources& resources) {
+    const OpenSide side = open_only_side(options, observer, resources.stop);
+    totals = side.source ? DumpTotals{.rows = dump_side(side, options, path, resources, observer)}
+                         : dump_database(side, options, resources, observer);
+  });
+  return totals;
 }
 
 std::uint64_t dump_side(const OpenSide& side, const Options& options, const std::string& path,

@@ -14,7 +14,7 @@ struct DumpTotals {
 };
 
 // Dumps `options.a` to the one path in `options.output.files`, "-" for standard output.
-DumpTotals dump(const Options& options, Observer& observer);
+DumpTotals dump(const Options& options, Observer& observer, const std::stop_token& stop);
 
 // Dumps a side that is open. Returns its number of rows.
 std::uint64_t dump_side(const OpenSide& side, const Options& options, const std::string& path,

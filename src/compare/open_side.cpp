@@ -67,8 +67,8 @@ ConnectSettings connect_settings(const SideOptions& side, const ResourceOptions&
   return settings;
 }
 
-OpenSide open_only_side(const Options& options, Observer& observer) {
-  OpenSide side = open_side(options, Side::a, observer, {}, {}, nullptr);
+OpenSide open_only_side(const Options& options, Observer& observer, const std::stop_token& stop) {
+  OpenSide side = open_side(options, Side::a, observer, stop, stop, nullptr);
   check_applicable(options, std::array{side.form});
   return side;
 }

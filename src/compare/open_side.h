@@ -28,7 +28,7 @@ using Databases = std::array<std::shared_ptr<Database>, 2>;
 ConnectSettings connect_settings(const SideOptions& side, const ResourceOptions& resources);
 
 // Opens `options.a` alone, for the commands that have one source.
-OpenSide open_only_side(const Options& options, Observer& observer);
+OpenSide open_only_side(const Options& options, Observer& observer, const std::stop_token& stop = {});
 
 // Opens both at once, since one program may be writing two pipes. A side that is `connected` is read
 // over that connection.

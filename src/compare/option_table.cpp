@@ -290,9 +290,9 @@ constexpr auto kResources = std::to_array<OptionSpec>({
      .set = [](Options& to, Text value) { to.resources.temp_dir = value; }},
     {.name = "timeout",
      .value_name = "DURATION",
-     .commands = kForCompare | kForRun | kForShardPlan | kForShardWork,
-     .help = "Give up after this long, such as 90s or 2h, and cancel what runs on the servers. Of whole "
-             "databases and in a job, for each check.",
+     .commands = kForCompare | kForDump | kForInspect | kForRun | kForShardPlan | kForShardWork,
+     .help = "Give up after this long, such as 90s or 2h, and cancel what runs on the servers. In a job "
+             "and a comparison of whole databases, for each check.",
      .set = [](Options& to, Text value) { to.resources.timeout = value; }},
     {.name = "sort",
      .value_name = "WHO",

@@ -9,6 +9,8 @@
 
 namespace rowdiff {
 
+class Publication;
+
 constexpr std::uint64_t kLeastMemory = std::uint64_t{16} << 20;
 
 // How one comparison spends its memory and threads.
@@ -19,7 +21,8 @@ struct Resources {
   SortLimits side_sort;        // while one side is sorted at a time
   SortLimits repeated_key_sort;
   std::string temp_dir;
-  std::stop_token stop;  // from outside; the work then ends with an exception
+  std::stop_token stop;                // from outside; the work then ends with an exception
+  Publication* publication = nullptr;  // takes the complete outputs, which otherwise appear at once
 };
 
 // Without --memory.

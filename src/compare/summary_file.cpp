@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <fstream>
+#include <system_error>
 
 #include "compare/resources.h"
 #include "compare/side_options.h"
@@ -32,6 +34,17 @@ std::unique_ptr<Destination> open_summary_file(const Options& options) {
   return open_destination(path, temp_dir);
 }
 
+bool holds_at_most_a_summary(const std::string& path) {
+  constexpr std::string_view kStart = R"({"result":)";
+  std::error_code failure;
+  const std::uintmax_t size = std::filesystem::file_size(path, failure);
+  if (path == "-" || size == 0 || failure == std::errc::no_such_file_or_directory) {
+    return true;
+  }
+  std::string start(kStart.size(), '\0');
+  return !failure && std::ifstream(path).read(start.data(), std::ssize(start)) && start == kStart;
+}
+
 void record_failure(const Options& options, const std::exception& failure, double seconds) noexcept {
   try {
     if (const auto file = open_summary_file(options)) {
@@ -44,8 +57,14 @@ void record_failure(const Options& options, const std::exception& failure, doubl
 }
 
 std::string message_of(const std::exception& failure) {
-  return dynamic_cast<const std::bad_alloc*>(&failure) != nullptr ? "out of memory; a lower --memory may help"
-                                                                  : failure.what();
+  if (dynamic_cast<const std::bad_alloc*>(&failure) != nullptr) {
+    return "out of memory; a lower --memory may help";
+  }
+  if (const auto* const refusal = dynamic_cast<const std::system_error*>(&failure);
+      refusal != nullptr && refusal->code() == std::errc::resource_unavailable_try_again) {
+    return "cannot start a thread, for a limit on processes or memory; a lower --threads may help";
+  }
+  return failure.what();
 }
 
 }  // namespace rowdiff

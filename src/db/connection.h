@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "db/messenger.h"
+#include "db/sockets.h"
 #include "row/batch.h"
 #include "row/schema.h"
 
@@ -92,8 +93,12 @@ class Connection {
     return do_open(select);
   }
 
-  // Asks the statement that is running, if any, to fail. The only call that another thread may make.
-  virtual void cancel() noexcept = 0;
+  // Asks the statement that is running, if any, to fail.
+  void cancel() noexcept {
+    sockets_.send_cancel([this] { do_cancel(); });
+  }
+  // This and `cancel` are the only calls that another thread may make.
+  Sockets& sockets() { return sockets_; }
   // Null for a lane.
   virtual OdbcConnection* odbc() { return nullptr; }
 
@@ -101,8 +106,10 @@ class Connection {
   virtual std::vector<TextRow> do_execute(const std::string& sql) = 0;
   virtual std::vector<ResultColumn> do_describe(const std::string& query) = 0;
   virtual std::unique_ptr<Cursor> do_open(const Select& select) = 0;
+  virtual void do_cancel() noexcept = 0;
 
   const Messenger& messenger_;
+  Sockets sockets_;
 };
 
 // What a server or driver reported, on one line and with the likely remedy.

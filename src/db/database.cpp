@@ -23,6 +23,7 @@ class Snapshot {
   Snapshot(const Snapshot&) = delete;
   Snapshot& operator=(const Snapshot&) = delete;
   ~Snapshot() {
+    const std::jthread cutter = cut_after(kTimeToPart, *session_.connection);
     try {
       session_.dialect->roll_back();
     } catch (const Error& error) {
@@ -182,15 +183,15 @@ class SqlDatabase final : public Database {
   }
 
   void follow(const std::stop_token& stop) override {
-    stop_ = stop;
-    interrupter_.emplace(*session_.connection, stop);
+    connector_.stop = stop;
+    interrupter_.emplace(*session_.connection, stop, kTimeToCancel);
   }
 
   void run_script(const std::vector<std::string>& statements) override {
     connector_.messenger.at(name(), [&] {
       session_.dialect->allow_writes();
       for (const std::string& statement : statements) {
-        throw_if_cancelled(stop_);
+        throw_if_cancelled(connector_.stop);
         session_.connection->execute(statement);
       }
       connector_.set_up(session_);
@@ -238,10 +239,9 @@ class SqlDatabase final : public Database {
     });
   }
 
-  const Connector connector_;
+  Connector connector_;
   Session session_;
   std::weak_ptr<Snapshot> snapshot_;
-  std::stop_token stop_;
   std::optional<Interrupter> interrupter_;
 };
 

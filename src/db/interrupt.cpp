@@ -56,20 +56,44 @@ class Attempt final : public Observer {
   std::unique_ptr<Database> database_;
 };
 
-}  // namespace
-
-// Most statements end by themselves within the first wait. A request that falls between two is lost.
-void keep_cancelling(Connection& connection, const std::stop_token& done) {
-  for (std::chrono::milliseconds wait(20); sleep_unless_stopped(wait, done);
-       wait = std::min(2 * wait, std::chrono::milliseconds(1000))) {
-    connection.cancel();
+// These threads only shorten a wait, and are started where nothing may throw.
+template <class Work>
+std::jthread start_if_possible(Work work) noexcept {
+  try {
+    return std::jthread(std::move(work));
+  } catch (const std::exception&) {
+    return {};
   }
 }
 
-Interrupter::Interrupter(Connection& connection, const std::stop_token& stop)
-    : start_(stop, [this, &connection] {
-        canceller_ =
-            std::jthread([&connection](const std::stop_token& done) { keep_cancelling(connection, done); });
+}  // namespace
+
+std::jthread cut_after(std::chrono::nanoseconds time, Connection& connection) {
+  return start_if_possible([time, &connection](const std::stop_token& done) {
+    // A request to cancel may go on to open another socket.
+    for (auto wait = time; sleep_unless_stopped(wait, done); wait = std::chrono::milliseconds(100)) {
+      connection.sockets().cut();
+    }
+  });
+}
+
+// Most statements end by themselves within the first wait. A request that falls between two is lost.
+std::jthread keep_cancelling(Connection& connection) {
+  return start_if_possible([&connection](const std::stop_token& done) {
+    for (std::chrono::milliseconds wait(20); sleep_unless_stopped(wait, done);
+         wait = std::min(2 * wait, std::chrono::milliseconds(1000))) {
+      connection.cancel();
+    }
+  });
+}
+
+Interrupter::Interrupter(Connection& connection, const std::stop_token& stop,
+                         std::optional<std::chrono::nanoseconds> patience)
+    : start_(stop, [this, &connection, patience] {
+        if (patience) {
+          cutter_ = cut_after(*patience, connection);
+        }
+        canceller_ = keep_cancelling(connection);
       }) {}
 
 std::shared_ptr<Database> connect_until(const std::stop_token& stop, const ConnectSettings& settings,

@@ -29,6 +29,7 @@ sources += files(
   'row_writer.cpp',
   'sampling.cpp',
   'session.cpp',
+  'sockets.cpp',
   'sql_text.cpp',
   'table_lookup.cpp',
 )

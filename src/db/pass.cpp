@@ -29,8 +29,7 @@ class RangeReader {
 
   ~RangeReader() {
     {
-      const std::jthread canceller(
-          [this](const std::stop_token& stop) { keep_cancelling(*session_.connection, stop); });
+      const std::jthread canceller = keep_cancelling(*session_.connection);
       ahead_.reset();
       cursor_.reset();
     }
@@ -69,6 +68,17 @@ class RangeReader {
   std::optional<ReadAhead<Batch>> ahead_;
 };
 
+// A further connection, in the snapshot of the first. Closing it rolls it back.
+struct Helper {
+  Helper(const Connector& connector, const Split& split)
+      : session(connector.connect()), interrupter(*session.connection, connector.stop, kTimeToCancel) {
+    session.dialect->join(split);
+  }
+
+  Session session;
+  Interrupter interrupter;
+};
+
 // The connections take the ranges in turn, and their batches are handed out in the same turns.
 class Pass final : public RowStream {
  public:
@@ -91,7 +101,7 @@ class Pass final : public RowStream {
       for (std::size_t range = reader; range < ranges_; range += readers) {
         share.push_back(conditions[range]);
       }
-      readers_.emplace_back(reader == 0 ? session : helpers_[reader - 1], scan, std::move(share),
+      readers_.emplace_back(reader == 0 ? session : helpers_[reader - 1].session, scan, std::move(share),
                             readers == 1 ? kBatchesAhead : kBatchesAheadInRanges);
     }
   }
@@ -147,9 +157,8 @@ class Pass final : public RowStream {
   void join(const Connector& connector, const Split& split, std::size_t helpers) {
     try {
       while (helpers_.size() < helpers) {
-        Session helper = connector.connect();
-        helper.dialect->join(split);
-        helpers_.push_back(std::move(helper));
+        throw_if_cancelled(connector.stop);
+        helpers_.emplace_back(connector, split);
       }
     } catch (const Error& error) {
       messenger_.detail(fmt::format("{}: no further connection: {}", relation_.name, error.what()));
@@ -159,7 +168,7 @@ class Pass final : public RowStream {
   const Messenger& messenger_;
   const Relation& relation_;
   Session& session_;
-  std::vector<Session> helpers_;  // closing one rolls it back
+  std::deque<Helper> helpers_;
   std::deque<RangeReader> readers_;
   std::mutex mutex_;
   std::condition_variable_any turn_ended_;

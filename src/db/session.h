@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <stop_token>
 
 #include "db/address.h"
 #include "db/dialect.h"
@@ -20,6 +21,7 @@ struct Connector {
   Messenger messenger;
   bool odbc_only = false;
   unsigned max_connections = 1;
+  std::stop_token stop;  // from outside; every session gives up its statement then
 
   Session connect() const;
   // Gives it a new dialect, which sets it up for reading.

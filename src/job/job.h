@@ -52,4 +52,7 @@ struct Job {
 // Reads and validates a job file. Throws Error, with the line, for the first mistake.
 Job load_job(const std::string& path);
 
+// Its title and [mail] alone, whatever mistakes the rest has. Nothing if those cannot be read either.
+std::optional<Job> load_job_mail(const std::string& path);
+
 }  // namespace rowdiff

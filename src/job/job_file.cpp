@@ -105,6 +105,15 @@ class JobReader {
     return std::move(job_);
   }
 
+  Job read_mail() && {
+    for (const Entry& part : Entry{.value = &root_}.members()) {
+      if (part.key == "mail") {
+        job_.mail = read_mail_settings(part);
+      }
+    }
+    return std::move(job_);
+  }
+
  private:
   // `a` and `b` name a source, or are one.
   NamedSource source_for(const Entry& entry) const {
@@ -341,5 +350,14 @@ bool is_for_all_tables(const Check& check) {
 }
 
 Job load_job(const std::string& path) { return JobReader(path).read(); }
+
+std::optional<Job> load_job_mail(const std::string& path) {
+  try {
+    // A pipe was used up by the first reading.
+    return std::filesystem::is_regular_file(path) ? std::optional(JobReader(path).read_mail()) : std::nullopt;
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
+}
 
 }  // namespace rowdiff

@@ -1,8 +1,6 @@
 #include <fmt/chrono.h>
 
-#include <algorithm>
-#include <sstream>
-
+#include "base/lines.h"
 #include "job/result.h"
 #include "report/html/html.h"
 #include "report/summary_writer.h"
@@ -13,8 +11,7 @@ namespace {
 
 Html lines_of(const std::string& text) {
   Html lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) {
+  for (const std::string_view line : lines_in(text)) {
     lines += html("{}\n", line);
   }
   return lines;

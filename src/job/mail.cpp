@@ -120,6 +120,25 @@ std::vector<std::string> attach(const MailSettings& mail, const JobResult& job,
   return left_out;
 }
 
+Message addressed(const MailSettings& mail, const JobResult& job) {
+  Message message{.sender = '<' + mail.from.address + '>', .headers = headers_of(mail, job)};
+  for (const std::vector<Mailbox>* group : {&mail.to, &mail.cc, &mail.bcc}) {
+    for (const Mailbox& mailbox : *group) {
+      message.recipients.push_back('<' + mailbox.address + '>');
+    }
+  }
+  return message;
+}
+
+void write_body(const JobResult& job, const std::string& footnote, Message& message) {
+  message.html = index_page(job, false, footnote).markup;
+  message.text = job_in_words(job, false) + '\n';
+  for (const CheckResult* check : by_urgency(job)) {
+    message.text += check_in_words(*check, 0, false);
+  }
+  message.text += '\n' + printable(footnote) + '\n';
+}
+
 }  // namespace
 
 bool mail_is_due(const MailSettings& mail, const JobResult& job, bool owed) {
@@ -133,12 +152,7 @@ bool mail_is_due(const MailSettings& mail, const JobResult& job, bool owed) {
 }
 
 Message compose_mail(const MailSettings& mail, JobResult job, const std::string& folder) {
-  Message message{.sender = '<' + mail.from.address + '>', .headers = headers_of(mail, job)};
-  for (const std::vector<Mailbox>* group : {&mail.to, &mail.cc, &mail.bcc}) {
-    for (const Mailbox& mailbox : *group) {
-      message.recipients.push_back('<' + mailbox.address + '>');
-    }
-  }
+  Message message = addressed(mail, job);
   std::string footnote =
       folder.empty() ? "" : fmt::format("The reports are in {}.", std::filesystem::absolute(folder).string());
   if (!mail.attach) {
@@ -150,12 +164,18 @@ Message compose_mail(const MailSettings& mail, JobResult job, const std::string&
              !left_out.empty()) {
     footnote += fmt::format(" Too large to attach: {}.", listed(left_out));
   }
-  message.html = index_page(job, false, footnote).markup;
-  message.text = job_in_words(job, false) + '\n';
-  for (const CheckResult* check : by_urgency(job)) {
-    message.text += check_in_words(*check, 0, false);
-  }
-  message.text += '\n' + printable(footnote) + '\n';
+  write_body(job, footnote, message);
+  return message;
+}
+
+// No failure outside the checks quotes a row, so the message goes as it is.
+Message compose_failure_mail(const MailSettings& mail, const std::string& title, const Error& failure) {
+  const JobResult job{.title = title,
+                      .noun = "job",
+                      .started = std::time(nullptr),
+                      .checks = {{.name = title, .error = failure}}};
+  Message message = addressed(mail, job);
+  write_body(job, "The job failed as a whole, so any reports may be those of an earlier run.", message);
   return message;
 }
 

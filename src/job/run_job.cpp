@@ -13,6 +13,7 @@
 #include "db/address.h"
 #include "job/job_options.h"
 #include "job/mail.h"
+#include "job/run_check.h"
 #include "job/runner.h"
 #include "job/selection.h"
 #include "job/tables.h"
@@ -21,6 +22,12 @@
 
 namespace rowdiff {
 namespace {
+
+// It is an error, since nothing was compared, but nothing to wake anybody for.
+class NothingFailed final : public Error {
+ public:
+  explicit NothingFailed(const std::string& hint) : Error("--failed selects no check", hint) {}
+};
 
 const MailSettings* mail_of(const Job& job, const Options& run) {
   return job.mail && !run.job.no_mail ? &*job.mail : nullptr;
@@ -65,9 +72,15 @@ void keep_failed(std::vector<const Check*>& selected, const std::vector<CheckRec
   }
   std::erase_if(selected, [&](const Check* check) { return !failed.contains(check->name); });
   if (selected.empty()) {
-    throw Error("--failed selects no check",
-                records.empty() ? "the folder knows of no earlier run" : "all of them passed");
+    throw NothingFailed(records.empty() ? "the folder knows of no earlier run" : "all of them passed");
   }
+}
+
+void deliver(const MailSettings& mail, const Message& message, const std::stop_token& stop) {
+  if (mail.obstacle) {
+    throw Error(fmt::format("the mail was not sent: {}", mail.obstacle->what()));
+  }
+  send(mail.server, message, stop);
 }
 
 JobResult run_and_report(const Job& job, const Options& run, const std::vector<std::string>& inputs,
@@ -95,7 +108,7 @@ JobResult run_and_report(const Job& job, const Options& run, const std::vector<s
                    .started = std::time(nullptr)};
   run_checks(job, selected, run, folder.get(), result, observer, listener, stop);
   if (result.checks.empty()) {
-    throw Error("--failed selects no check", "the tables that did not pass are gone");
+    throw NothingFailed("the tables that did not pass are gone");
   }
   result.seconds = stopwatch.seconds();
 
@@ -107,10 +120,7 @@ JobResult run_and_report(const Job& job, const Options& run, const std::vector<s
   }
   try {
     if (due) {
-      if (mail->obstacle) {
-        throw Error(fmt::format("the mail was not sent: {}", mail->obstacle->what()));
-      }
-      send(mail->server, compose_mail(*mail, result, path), stop);
+      deliver(*mail, compose_mail(*mail, result, path), stop);
     }
   } catch (const Error& error) {
     result.mail_error = error;
@@ -150,12 +160,31 @@ JobResult run_job(const Job& job, const Options& run, Observer& observer, JobLis
                   const std::stop_token& stop) {
   const Stopwatch stopwatch;
   const std::vector<std::string> inputs = inputs_of(job);
-  check_summary_file(inputs, run.output.summary);
+  bool may_record = false;
   try {
+    check_summary_file(inputs, run.output.summary);
+    may_record = true;
     return run_and_report(job, run, inputs, observer, listener, stop);
   } catch (const std::exception& failure) {
-    record_failure(run, failure, stopwatch.seconds());
+    if (may_record) {
+      record_failure(run, failure, stopwatch.seconds());
+    }
+    mail_failure(job, run, failure, observer, stop);
     throw;
+  }
+}
+
+void mail_failure(const Job& job, const Options& run, const std::exception& failure, Observer& observer,
+                  const std::stop_token& stop) {
+  const MailSettings* const mail = mail_of(job, run);
+  if (mail == nullptr || run.job.dry_run || stop.stop_requested() ||
+      dynamic_cast<const NothingFailed*>(&failure) != nullptr) {
+    return;
+  }
+  try {
+    deliver(*mail, compose_failure_mail(*mail, job.title, as_error(failure)), stop);
+  } catch (const Error& error) {
+    observer.notice(error.what());
   }
 }
 

@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "base/deadline.h"
+#include "base/file.h"
 #include "base/machine.h"
 #include "base/parallel.h"
 #include "base/words.h"
@@ -222,6 +223,9 @@ class Runner {
       run_tasks(tasks, shared ? &connections : nullptr);
       std::ranges::transform(tasks, std::back_inserter(results),
                              [](Task& task) { return std::move(task.result); });
+    } catch (const ClosedPipe&) {
+      tell_of(connections.close(false));
+      throw;
     } catch (const Error& error) {
       failure = error;
     } catch (...) {

@@ -57,6 +57,10 @@ std::vector<Member> files_of(const std::string& folder, Observer& observer) {
   if (failure) {
     throw Error(fmt::format("{}: cannot open: {}", folder, failure.message()));
   }
+  if (OutputFolder::is_half_replaced(folder)) {
+    throw Error(fmt::format("{}: rowdiff has replaced only some of its files", folder),
+                "wait for the run that writes it, or repeat that run if it was killed");
+  }
   std::vector<Member> members;
   std::vector<std::string> others;
   std::map<std::string, int> uses;

@@ -19,9 +19,10 @@ class ReplacedFile final : public Destination {
   explicit ReplacedFile(const std::string& path) : file_(path) {}
 
   void write(std::string_view bytes) override { file_.write(bytes); }
-  void commit() override { file_.commit(); }
 
  private:
+  std::optional<Move> stage() override { return file_.stage(); }
+
   AtomicFile file_;
 };
 
@@ -32,12 +33,13 @@ class HeldStream final : public Destination {
       : open_(std::move(open)), spool_(temp_dir) {}
 
   void write(std::string_view bytes) override { spool_.write(bytes); }
-  void commit() override {
+
+ private:
+  void send() override {
     File stream = open_();
     spool_.copy_to(stream);
   }
 
- private:
   std::function<File()> open_;
   Spool spool_;
 };
@@ -45,13 +47,32 @@ class HeldStream final : public Destination {
 class LiveStandardOutput final : public Destination {
  public:
   void write(std::string_view bytes) override { stream_.write(bytes); }
-  void commit() override {}
 
  private:
   File stream_ = File::standard_output();
 };
 
 }  // namespace
+
+void Destination::commit() {
+  send();
+  if (const std::optional<Move> move = stage()) {
+    move_together({&*move, 1});
+  }
+}
+
+void Publication::commit() {
+  for (const auto& output : outputs_) {
+    output->send();
+  }
+  std::vector<Move> moves;
+  for (const auto& output : outputs_) {
+    if (std::optional<Move> move = output->stage()) {
+      moves.push_back(std::move(*move));
+    }
+  }
+  move_together(moves);
+}
 
 std::unique_ptr<Destination> open_destination(const std::string& path, const std::string& temp_dir) {
   if (AtomicFile::can_replace(path)) {

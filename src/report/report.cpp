@@ -86,7 +86,7 @@ class Report::Outputs {
     }
   }
 
-  void finish(Summary& summary) {
+  void finish(Summary& summary, Publication& publication) {
     summary.written = written_;
     summary.cut_by_limit = cut_;
     for (const Output& output : outputs_) {
@@ -95,9 +95,8 @@ class Report::Outputs {
         output.compressor->finish();
       }
     }
-    // Standard output is last, so a reader that leaves early costs no file.
-    for (const Output& output : outputs_) {
-      output.destination->commit();
+    for (Output& output : outputs_) {
+      publication.add(std::move(output.destination));
     }
   }
 
@@ -195,6 +194,10 @@ std::unique_ptr<SliceWriter> Report::slice_writer(std::stop_token stop) {
   return std::make_unique<ThreadWriter>(*outputs_, std::move(stop));
 }
 
-void Report::finish(Summary& summary) { outputs_->finish(summary); }
+void Report::finish(Summary& summary, Publication* later) {
+  Publication now;
+  outputs_->finish(summary, later != nullptr ? *later : now);
+  now.commit();
+}
 
 }  // namespace rowdiff

@@ -12,6 +12,7 @@
 
 namespace rowdiff {
 
+class Publication;
 struct RepairPlan;
 
 struct ReportSettings {
@@ -41,8 +42,8 @@ class Report {
   // One for each merge thread. Its waits end with Cancelled once `stop` is requested.
   std::unique_ptr<SliceWriter> slice_writer(std::stop_token stop);
 
-  // Sets `written` and `cut_by_limit`, completes every output and makes it appear.
-  void finish(Summary& summary);
+  // Sets `written` and `cut_by_limit`, and completes every output. They appear at once, or else with `later`.
+  void finish(Summary& summary, Publication* later = nullptr);
 
  private:
   class Outputs;

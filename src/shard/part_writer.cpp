@@ -49,13 +49,13 @@ class PartWriter::Attempt {
 
   Sequencer<Piece>& in_order() { return in_order_; }
 
-  void finish(const Outcome& outcome) {
+  std::unique_ptr<Destination> finish(const Outcome& outcome) {
     if (!block_.sizes.empty()) {
       write_block();
     }
     file_.write_index(0, encoded(outcome).view());
     file_.close();
-    destination_->commit();
+    return std::move(destination_);
   }
 
  private:
@@ -147,6 +147,6 @@ std::unique_ptr<SliceWriter> PartWriter::slice_writer(const std::stop_token& sto
   return std::make_unique<ThreadWriter>(*this, stop);
 }
 
-void PartWriter::finish(const Outcome& outcome) { attempt_->finish(outcome); }
+void PartWriter::finish(const Outcome& outcome) { resources_.publication->add(attempt_->finish(outcome)); }
 
 }  // namespace rowdiff::shard

@@ -18,6 +18,7 @@ class PartWriter final : public DifferenceListener {
 
   void forget() override;
   std::unique_ptr<SliceWriter> slice_writer(const std::stop_token& stop) override;
+  // Hands the part to the publication of the resources.
   void finish(const Outcome& outcome);
 
  private:

@@ -253,10 +253,11 @@ void make_plan(const Options& options, const std::string& path, Observer& observ
     const auto file = open_named_output(path, resources.temp_dir);
     Planner planner(options, resources, observer);
     file->write(plan_text(planner.plan()));
-    file->commit();
     for (const std::string& line : planner.costs()) {
       observer.notice(line);
     }
+    throw_if_cancelled(resources.stop);
+    file->commit();
   });
 }
 

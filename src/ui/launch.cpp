@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "base/environment.h"
+#include "base/temporary_path.h"
 #include "compare/resources.h"
 #include "report/html/html.h"
 #include "ui/api.h"
@@ -16,26 +17,14 @@
 namespace rowdiff::ui {
 namespace {
 
-class PrivateFolder {
- public:
-  explicit PrivateFolder(const std::string& parent) : path_(parent + "/rowdiff-ui-XXXXXX") {
-    if (::mkdtemp(path_.data()) == nullptr) {
-      throw Error(fmt::format("{}: cannot make a folder: {}", parent, std::generic_category().message(errno)),
-                  "name another in TMPDIR");
-    }
+std::string make_private_folder(const std::string& parent) {
+  std::string path = parent + "/rowdiff-ui-XXXXXX";
+  if (::mkdtemp(path.data()) == nullptr) {
+    throw Error(fmt::format("{}: cannot make a folder: {}", parent, std::generic_category().message(errno)),
+                "name another in TMPDIR");
   }
-  PrivateFolder(const PrivateFolder&) = delete;
-  PrivateFolder& operator=(const PrivateFolder&) = delete;
-  ~PrivateFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  std::filesystem::path path() const { return path_; }
-
- private:
-  std::string path_;
-};
+  return path;
+}
 
 bool has_desktop() {
   return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY"}, [](const char* variable) {
@@ -65,13 +54,13 @@ void open_browser(const std::string& address, std::string signpost) {
 }  // namespace
 
 void launch(const std::function<void(const std::string&)>& announce, const std::stop_token& stop) {
-  const PrivateFolder folder(std::filesystem::absolute(share_out({}).temp_dir));
-  std::filesystem::create_directory(folder.path() / "results");
-  Runs runs(folder.path() / "results");
+  const TemporaryPath folder(make_private_folder(std::filesystem::absolute(share_out({}).temp_dir)));
+  std::filesystem::create_directory(folder.path() + "/results");
+  Runs runs(folder.path() + "/results");
   const auto listening = [&](const std::string& address) {
     announce(address);
     if (has_desktop()) {
-      open_browser(address, folder.path() / "open.html");
+      open_browser(address, folder.path() + "/open.html");
     }
   };
   serve([&](const Call& call) { return answer(call, runs, stop); }, listening, stop);

@@ -166,6 +166,20 @@ class Mails(JobTest):
             self.run_job(1)
             self.only_mail(inbox)
 
+    def test_a_job_that_cannot_start_says_so(self) -> None:
+        with mail_server() as inbox:
+            self.job(inbox, checks=FILES + "[checks.people]\nkye = 1\n")
+            self.run_job(2, "--dry-run")
+            self.run_job(2, "--no-mail")
+            self.run_job(2)
+            self.assertRegex(self.only_mail(inbox).part("plain"), r"nightly.toml:\d+: .*kye")
+            self.job(inbox, checks=FILES + '[checks.people]\nb = "a.csv"\n')
+            self.run_job(2, "nobody")
+            self.assertIn("Error: 1 of 1 job did not finish", self.only_mail(inbox).message["Subject"])
+            self.run_job(0)
+            self.run_job(2, "--failed")
+            self.assertEqual(inbox.mails, [])
+
     def test_when(self) -> None:
         equal, one, other = "1,Ada\n2,Grace", "1,Ada\n2,G", "1,A\n2,Grace"
         nights = [(equal, 0), (one, 1), (one, 1), (other, 1), (equal, 0), (equal, 0), ("1", 2), ("1", 2)]

@@ -221,14 +221,15 @@ class LibpqLane final : public Connection {
     }
     PQsetNoticeProcessor(get(), [](void* /*context*/, const char* /*notice*/) {}, nullptr);
     canceller_.reset(PQgetCancel(get()));
+    sockets().claim(PQsocket(get()));
   }
 
-  void cancel() noexcept override {
+ private:
+  void do_cancel() noexcept override {
     std::array<char, 256> ignored{};
     PQcancel(canceller_.get(), ignored.data(), ignored.size());
   }
 
- private:
   PGconn* get() const { return connection_.get(); }
 
   std::vector<TextRow> do_execute(const std::string& sql) override {

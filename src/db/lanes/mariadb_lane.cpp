@@ -249,9 +249,12 @@ class MariadbLane final : public Connection {
       : Connection(messenger),
         address_(address),
         client_(connect(address)),
-        kill_("KILL QUERY " + std::to_string(mysql_thread_id(client_.get()))) {}
+        kill_("KILL QUERY " + std::to_string(mysql_thread_id(client_.get()))) {
+    sockets().claim(mysql_get_socket(client_.get()));
+  }
 
-  void cancel() noexcept override {
+ private:
+  void do_cancel() noexcept override {
     try {
       mysql_query(connect(address_).get(), kill_.c_str());
     } catch (const std::exception&) {
@@ -259,7 +262,6 @@ class MariadbLane final : public Connection {
     }
   }
 
- private:
   std::vector<TextRow> do_execute(const std::string& sql) override {
     if (mysql_real_query(client_.get(), sql.data(), sql.size()) != 0) {
       fail(client_.get());

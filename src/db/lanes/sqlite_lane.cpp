@@ -102,9 +102,9 @@ class SqliteLane final : public Connection {
     sqlite3_busy_timeout(opened, address.connect_seconds * 1000);
   }
 
-  void cancel() noexcept override { sqlite3_interrupt(database_.get()); }
-
  private:
+  void do_cancel() noexcept override { sqlite3_interrupt(database_.get()); }
+
   std::vector<TextRow> do_execute(const std::string& sql) override {
     std::vector<TextRow> rows;
     const auto add_row = [](void* to, int count, char** values, char** /*names*/) {

@@ -22,11 +22,14 @@ constexpr Driver kStandardDriver;
 // Both logs would hold the password. Protocol keeps the driver from setting savepoints of its own. A size
 // above any CHAR(n) lets a column without a size be told from those. It goes over a value twice, a byte at a
 // time, if that does not fit the first part.
+// While the driver counts no connection, it follows CommLog=1 in Debian's odbcinst.ini and leaves a log in
+// /tmp. It counts a failed attempt for good, and libpq refuses this one before it opens a socket.
 constexpr Driver kPostgresql{
     .library = "psqlodbc",
     .settings =
         "CommLog=0;Debug=0;LFConversion=0;UseDeclareFetch=0;Protocol=7.4-0;MaxVarcharSize=10485761;"
         "UnknownSizes=0;Parse=0;UseServerSidePrepare=1",
+    .failing_settings = "CommLog=0;Debug=0;pqopt=malformed",
     .needs_braces = ";{}+%",
     .first_part_bytes = std::size_t{640} << 10};
 constexpr Driver kMariadb{.library = "maodbc",
@@ -85,6 +88,7 @@ class ConnectionString {
   explicit ConnectionString(const Driver& driver) : driver_(driver) {}
 
   const Driver& driver() const { return driver_; }
+  std::optional<std::string> get(std::string_view key) const { return find_setting(settings_, key); }
 
   // Replaces what was set before. `value` has its braces already.
   void set_verbatim(const std::string& key, const std::string& value) {
@@ -271,7 +275,12 @@ OdbcTarget odbc_target(const Address& address) {
        parse_address(fmt::format("odbc:{}", driver.settings), std::nullopt).settings) {
     string.set_verbatim(setting.key, setting.value);
   }
-  return {.driver = driver, .connection_string = string.text()};
+  OdbcTarget target{.driver = driver, .connection_string = string.text()};
+  if (!driver.failing_settings.empty()) {
+    const std::string name = string.get("Driver").value_or(odbc_setting(address, "Driver").value_or(""));
+    target.failing_string = fmt::format("Driver={};{}", name, driver.failing_settings);
+  }
+  return target;
 }
 
 }  // namespace rowdiff::db

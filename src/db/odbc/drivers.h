@@ -21,6 +21,7 @@ enum class Cancelling : std::uint8_t {
 struct Driver {
   std::string_view library;               // part of its file's name
   std::string_view settings;              // that replace the user's, since others lose data or leak it
+  std::string_view failing_settings;      // for an attempt that has to fail, before the first that counts
   std::string_view timeout_key;           // where it ignores SQL_ATTR_LOGIN_TIMEOUT
   std::string_view needs_braces = ";{}";  // in a value
   std::size_t wide_character_bytes = 2;   // UTF-16 or UTF-32
@@ -33,6 +34,7 @@ struct Driver {
 struct OdbcTarget {
   Driver driver;
   std::string connection_string;
+  std::string failing_string;  // empty unless the driver has `failing_settings`
 };
 
 // Throws Error if a URL's engine has no installed driver.

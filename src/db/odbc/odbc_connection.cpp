@@ -2,14 +2,22 @@
 
 #include <array>
 #include <cstring>
+#include <set>
 
 #include "base/words.h"
+#include "db/interrupt.h"
 #include "db/odbc/odbc_cursor.h"
 
 namespace rowdiff::db {
 namespace {
 
 using Name = std::array<char, 2048>;
+
+// Only narrow calls are used: after a wide connect, drivers encode narrow SQL twice.
+SQLRETURN connect(const Handle& connection, const std::string& string) {
+  return SQLDriverConnect(connection.get(), nullptr, as_argument(string), SQL_NTS, nullptr, 0, nullptr,
+                          SQL_DRIVER_NOPROMPT);
+}
 
 std::vector<TextRow> text_rows(const Statement& statement) {
   const std::size_t columns = statement.column_count();
@@ -26,7 +34,14 @@ std::vector<TextRow> text_rows(const Statement& statement) {
 
 bool unsupported(const Handle& handle, SQLRETURN result) {
   const std::string state = SQL_SUCCEEDED(result) ? "" : handle.sqlstate();
-  return state == "IM001" || state == "HYC00";
+  return state == "IM001" || state == "HYC00" || state == "HY091" || state == "HY096";
+}
+
+// A driver need not offer the call, but any other failure must not pass for an empty answer.
+void check_if_supported(const Handle& handle, SQLRETURN result) {
+  if (!unsupported(handle, result)) {
+    handle.check(result);
+  }
 }
 
 std::vector<TextRow> catalog_rows(const Statement& statement, SQLRETURN result) {
@@ -41,7 +56,8 @@ std::string text_attribute(const Statement& statement, SQLUSMALLINT column, SQLU
   Name text{};
   SQLSMALLINT size = 0;
   SQLLEN unused = 0;
-  SQLColAttribute(statement.get(), column, attribute, text.data(), text.size() - 1, &size, &unused);
+  check_if_supported(statement, SQLColAttribute(statement.get(), column, attribute, text.data(),
+                                                text.size() - 1, &size, &unused));
   return text.data();
 }
 
@@ -62,7 +78,8 @@ ResultColumn describe_column(const Statement& statement, SQLUSMALLINT number) {
       .size = size,
       .nullable = nullable != SQL_NO_NULLS};
   SQLLEN is_unsigned = SQL_FALSE;
-  SQLColAttribute(statement.get(), number, SQL_DESC_UNSIGNED, nullptr, 0, nullptr, &is_unsigned);
+  check_if_supported(statement, SQLColAttribute(statement.get(), number, SQL_DESC_UNSIGNED, nullptr, 0,
+                                                nullptr, &is_unsigned));
   column.is_unsigned = is_unsigned == SQL_TRUE;
   if (driver.tells_origins) {
     column.origin_schema = text_attribute(statement, number, SQL_DESC_CATALOG_NAME);
@@ -93,22 +110,25 @@ OdbcConnection::OdbcConnection(const Address& address, const Messenger& messenge
   const std::lock_guard lock(one_at_a_time);
   const OdbcTarget target = odbc_target(address);
   driver_ = target.driver;
+  if (static std::set<std::string> tried;
+      !target.failing_string.empty() && tried.insert(target.failing_string).second) {
+    connect(Handle(SQL_HANDLE_DBC, &environment_), target.failing_string);
+  }
   SQLSetConnectAttr(connection_.get(), SQL_ATTR_LOGIN_TIMEOUT, as_attribute(address.connect_seconds), 0);
-  // Only narrow calls are used: after a wide connect, drivers encode narrow SQL twice.
-  connection_.check(SQLDriverConnect(connection_.get(), nullptr, as_argument(target.connection_string),
-                                     SQL_NTS, nullptr, 0, nullptr, SQL_DRIVER_NOPROMPT));
+  sockets().claim_opened_by([&] { connection_.check(connect(connection_, target.connection_string)); });
   if (driver_.cancelling == Cancelling::connection) {
     spare_.emplace(SQL_HANDLE_STMT, &connection_);
   }
 }
 
 OdbcConnection::~OdbcConnection() {
+  const std::jthread cutter = cut_after(kTimeToPart, *this);
   spare_.reset();
   SQLEndTran(SQL_HANDLE_DBC, connection_.get(), SQL_ROLLBACK);  // some drivers commit as they disconnect
   SQLDisconnect(connection_.get());
 }
 
-void OdbcConnection::cancel() noexcept {
+void OdbcConnection::do_cancel() noexcept {
   const std::lock_guard lock(mutex_);
   if (running_ != SQL_NULL_HSTMT && driver_.cancelling != Cancelling::crashes) {
     SQLCancel(spare_ ? spare_->get() : running_);
@@ -118,14 +138,20 @@ void OdbcConnection::cancel() noexcept {
 std::string OdbcConnection::info(SQLUSMALLINT what) const {
   Name text{};
   SQLSMALLINT size = 0;
-  SQLGetInfo(connection_.get(), what, text.data(), text.size() - 1, &size);
+  check_if_supported(connection_, SQLGetInfo(connection_.get(), what, text.data(), text.size() - 1, &size));
   return text.data();
 }
 
 std::string OdbcConnection::current_catalog() const {
   Name text{};
   SQLINTEGER size = 0;
-  SQLGetConnectAttr(connection_.get(), SQL_ATTR_CURRENT_CATALOG, text.data(), text.size() - 1, &size);
+  if (!SQL_SUCCEEDED(SQLGetConnectAttr(connection_.get(), SQL_ATTR_CURRENT_CATALOG, text.data(),
+                                       text.size() - 1, &size))) {
+    // Drivers for engines without catalogs refuse in many ways.
+    if (const std::string state = connection_.sqlstate(); state.empty() || state.starts_with("08")) {
+      connection_.fail();
+    }
+  }
   return text.data();
 }
 
@@ -148,18 +174,13 @@ std::vector<TextRow> OdbcConnection::unique_indexes(const std::string& schema, c
 }
 
 void OdbcConnection::set_autocommit(bool on) {
-  const SQLRETURN result = SQLSetConnectAttr(connection_.get(), SQL_ATTR_AUTOCOMMIT,
-                                             as_attribute(on ? SQL_AUTOCOMMIT_ON : SQL_AUTOCOMMIT_OFF), 0);
-  if (!unsupported(connection_, result)) {
-    connection_.check(result);
-  }
+  check_if_supported(connection_,
+                     SQLSetConnectAttr(connection_.get(), SQL_ATTR_AUTOCOMMIT,
+                                       as_attribute(on ? SQL_AUTOCOMMIT_ON : SQL_AUTOCOMMIT_OFF), 0));
 }
 
 void OdbcConnection::roll_back() {
-  const SQLRETURN result = SQLEndTran(SQL_HANDLE_DBC, connection_.get(), SQL_ROLLBACK);
-  if (!unsupported(connection_, result)) {
-    connection_.check(result);
-  }
+  check_if_supported(connection_, SQLEndTran(SQL_HANDLE_DBC, connection_.get(), SQL_ROLLBACK));
 }
 
 std::vector<TextRow> OdbcConnection::do_execute(const std::string& sql) {

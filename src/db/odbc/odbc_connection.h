@@ -14,7 +14,6 @@ class OdbcConnection final : public Connection {
   OdbcConnection(const Address& address, const Messenger& messenger);
   ~OdbcConnection() override;
 
-  void cancel() noexcept override;
   OdbcConnection* odbc() override { return this; }
 
   const Driver& driver() const { return driver_; }
@@ -37,6 +36,7 @@ class OdbcConnection final : public Connection {
   std::vector<TextRow> do_execute(const std::string& sql) override;
   std::vector<ResultColumn> do_describe(const std::string& query) override;
   std::unique_ptr<Cursor> do_open(const Select& select) override;
+  void do_cancel() noexcept override;
 
   Driver driver_;
   Handle environment_{SQL_HANDLE_ENV, nullptr};
