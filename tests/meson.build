@@ -17,6 +17,7 @@ subdir('install')
 subdir('docs')
 subdir('shard')
 subdir('spark')
+subdir('faults')
 if cpp.get_id() == 'clang' and get_option('b_sanitize').contains('address')
   subdir('fuzz')
 endif
