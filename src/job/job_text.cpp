@@ -60,7 +60,8 @@ class JobText {
   }
 
   std::string path(const std::string& given) const {
-    if (given == "-" || given.starts_with("/dev/") || given.starts_with("/proc/")) {
+    if (given == "-" || (given.starts_with("/dev/") && !given.starts_with("/dev/shm/")) ||
+        given.starts_with("/proc/")) {
       throw Error(fmt::format("{}: a job cannot name a pipe or a device", given), "put it in a file");
     }
     return folder_.empty() || fs::path(given).is_absolute() ? fs::absolute(given)
