@@ -7,7 +7,6 @@
 #include <cerrno>
 #include <deque>
 #include <filesystem>
-#include <functional>
 #include <mutex>
 #include <random>
 #include <utility>
@@ -82,7 +81,7 @@ void TemporaryPath::remove() const {
 void remove_temporary_paths() {
   registry().mutex.lock();  // for good
   const std::vector<const TemporaryPath*>& paths = registry().paths;
-  std::for_each(paths.rbegin(), paths.rend(), std::mem_fn(&TemporaryPath::remove));
+  std::ranges::for_each(paths.rbegin(), paths.rend(), &TemporaryPath::remove);
 }
 
 std::string hidden_path_in(const std::string& folder) {

@@ -83,8 +83,12 @@ ReadRequest OrderedReading::request_for(const Feed& feed, bool in_key_order) con
 }
 
 std::unique_ptr<RowStream> OrderedReading::keyed_rows(Feed& feed, bool in_key_order) const {
-  std::unique_ptr<RowStream> rows = with_keys(feed.source.read(request_for(feed, in_key_order)), feed.rows);
-  return settings_.select ? settings_.select(feed.rows.side, std::move(rows)) : std::move(rows);
+  try {
+    std::unique_ptr<RowStream> rows = with_keys(feed.source.read(request_for(feed, in_key_order)), feed.rows);
+    return settings_.select ? settings_.select(feed.rows.side, std::move(rows)) : std::move(rows);
+  } catch (const Error& error) {
+    throw naming_side(feed.rows.side, error);
+  }
 }
 
 bool OrderedReading::can_skip_sorting(Feed& feed) const {

@@ -90,29 +90,26 @@ class DatabaseSource final : public SqlSource {
   }
 
   std::unique_ptr<RowStream> read(const ReadRequest& request) override {
-    return connector_.messenger.at(traits_.name, [&] {
-      if (std::exchange(was_read_, true) && !traits_.repeatable) {
-        throw Error("a query is run only once");
-      }
-      Scan scan{.relation = relation_, .wanted = request.wanted, .batch_bytes = request.batch_bytes};
-      scan.wanted.resize(relation_.columns.size(), true);
-      for (const std::size_t column : request.key) {
-        scan.wanted[column] = true;
-      }
-      scan.wanted[0] = scan.wanted[0] || std::ranges::count(scan.wanted, true) == 0;
-      if (request.in_key_order) {
-        scan.order = request.key;
-      }
-      auto open = [this, scan, threads = request.threads](std::size_t number) mutable {
-        scan.condition = conditions_[number];
-        // The estimate that a split rests on is the whole table's.
-        const unsigned connections =
-            scan.condition.empty() ? std::min(threads, connector_.max_connections) : 1;
-        return connector_.messenger.at(traits_.name,
-                                       [&] { return start_pass(connector_, session_, scan, connections); });
-      };
-      return conditions_.size() == 1 ? open(0) : chain_streams(conditions_.size(), open);
-    });
+    if (std::exchange(was_read_, true) && !traits_.repeatable) {
+      throw Error(traits_.name + ": a query is run only once");
+    }
+    Scan scan{.relation = relation_, .wanted = request.wanted, .batch_bytes = request.batch_bytes};
+    scan.wanted.resize(relation_.columns.size(), true);
+    for (const std::size_t column : request.key) {
+      scan.wanted[column] = true;
+    }
+    scan.wanted[0] = scan.wanted[0] || std::ranges::count(scan.wanted, true) == 0;
+    if (request.in_key_order) {
+      scan.order = request.key;
+    }
+    auto open = [this, scan, threads = request.threads](std::size_t number) mutable {
+      scan.condition = conditions_[number];
+      // The estimate that a split rests on is the whole table's.
+      const unsigned connections = scan.condition.empty() ? std::min(threads, connector_.max_connections) : 1;
+      return connector_.messenger.at(traits_.name,
+                                     [&] { return start_pass(connector_, session_, scan, connections); });
+    };
+    return conditions_.size() == 1 ? open(0) : chain_streams(conditions_.size(), open);
   }
 
  private:

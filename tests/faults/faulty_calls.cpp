@@ -61,7 +61,7 @@ bool must_fail(char kind) {
   if (fault.signal != 0) {
     std::raise(fault.signal);
   }
-  return fault.signal == 0 && !(kind == 'a' && in_fragile_library());
+  return fault.signal == 0 && (kind != 'a' || !in_fragile_library());
 }
 
 void redirect(int stream, const char* path, int flags) {
@@ -109,7 +109,7 @@ Pointer real(const char* name) {
 }  // namespace
 
 // The labels give these the names of the functions that they stand in for, whatever the headers declare.
-// NOLINTBEGIN(readability-identifier-naming,misc-use-internal-linkage)
+// NOLINTBEGIN(readability-identifier-naming,readability-named-parameter,misc-use-internal-linkage)
 #define STAND_IN(name, kind, failed, cause)                                                    \
   Word faulty_##name(Word, Word, Word, Word, Word, Word, Word, Word, Word) __asm__(#name);     \
   Word faulty_##name(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i) { \
@@ -172,4 +172,4 @@ int start(Main program, int count, char** arguments, void* init, void* fini, voi
   real_main = program;
   return real<decltype(&start)>("__libc_start_main")(serve, count, arguments, init, fini, loader_fini, stack);
 }
-// NOLINTEND(readability-identifier-naming,misc-use-internal-linkage)
+// NOLINTEND(readability-identifier-naming,readability-named-parameter,misc-use-internal-linkage)
