@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <mutex>
 
 #include "base/deadline.h"
@@ -13,6 +14,9 @@
 // form.
 namespace rowdiff {
 namespace {
+
+// Even an empty payload is padded.
+constexpr std::array<char, Buffer::kPadding> kNoPayload{};
 
 // One thread's totals of one column.
 class Totaller {
@@ -45,8 +49,8 @@ class Totaller {
       last_form_ = form;
       offer(form, cell.text(), cell.tag);
       keys.keys.set_end(form.data() + form.size());
-      keys.rows.push_back(
-          {.payload_data = "", .key_size = static_cast<std::uint32_t>(sizeof place_ + form.size())});
+      keys.rows.push_back({.payload_data = kNoPayload.data(),
+                           .key_size = static_cast<std::uint32_t>(sizeof place_ + form.size())});
     }
   }
 
