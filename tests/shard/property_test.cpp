@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <list>
 #include <optional>
 #include <set>
@@ -79,7 +80,7 @@ const std::vector<KeyType>& key_types() {
       {.declared = {"blob", "bytea", "varbinary(8)"},
        .value =
            [](std::size_t n) {
-             return fmt::format("{:02x}{}", n * 37 % 256, n % 3 == 0 ? "" : n % 3 == 1 ? "00" : "ff27");
+             return fmt::format("{:02x}{}", n * 37 % 256, std::array{"", "00", "ff27"}.at(n % 3));
            },
        .rules = {"--empty-is-null"},
        .binary = true},

@@ -176,9 +176,10 @@ class Mariadb final : public Dialect {
       filter = "table_schema = " + mariadb_literal(database_);
     }
     std::vector<CatalogEntry> entries;
-    for (const TextRow& row : connection().execute(
-             "SELECT table_schema, table_name, table_type, table_rows FROM information_schema.tables WHERE " +
-             filter + " AND " + condition)) {
+    for (const TextRow& row :
+         connection().execute(fmt::format("SELECT table_schema, table_name, table_type, table_rows FROM "
+                                          "information_schema.tables WHERE {} AND {}",
+                                          filter, condition))) {
       entries.push_back({.table = {.schema = schema.empty() && row[0] == database_ ? "" : row[0],
                                    .name = row[1],
                                    .view = row[2].ends_with("VIEW"),
