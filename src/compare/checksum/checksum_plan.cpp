@@ -69,7 +69,8 @@ class Planner {
     for (const ColumnPair& pair : pairing_.columns) {
       for (const Side side : kSides) {
         // MariaDB rounds a computed float once its query stands inside another.
-        if (!relation(side).verbatim.empty() && is_float(pair.column(side).kind)) {
+        if (!relation(side).verbatim.empty() && is_float(pair.column(side).kind) &&
+            column(pair, side).sized_type.empty()) {
           throw Error(fmt::format("a server may round the query's column \"{}\" before it hashes it",
                                   pair.column(side).name));
         }

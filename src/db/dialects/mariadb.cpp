@@ -144,7 +144,9 @@ class Mariadb final : public Dialect {
           }
         }
       }
-      relation.columns.push_back(sql_column(result, "q." + quote(result.name)));
+      SqlColumn& added = relation.columns.emplace_back(sql_column(result, "q." + quote(result.name)));
+      // What is computed has no declared type.
+      added.sized_type = result.origin_schema.empty() ? "" : result.type;
     }
     return relation;
   }
