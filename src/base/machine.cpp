@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <mutex>
 #include <string>
 #include <thread>
 #include <vector>
@@ -71,6 +72,11 @@ void keep_little_free_memory() {
   ::mallopt(M_TRIM_THRESHOLD, 2 << 20);
 }
 
-void release_free_memory() { ::malloc_trim(0); }
+void release_free_memory() {
+  // Under another allocator, the first call sets up glibc's own, which two threads must not do at once.
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  ::malloc_trim(0);
+}
 
 }  // namespace rowdiff

@@ -15,7 +15,7 @@ namespace rowdiff::db {
 
 // What a server gets to react to a request to cancel, and to end a transaction or a session.
 constexpr std::chrono::seconds kTimeToCancel(2);
-constexpr std::chrono::seconds kTimeToPart(10);
+constexpr std::chrono::seconds kTimeToPart(60);
 
 // Cuts the connection once the time is up, unless the thread was stopped before.
 std::jthread cut_after(std::chrono::nanoseconds time, Connection& connection);

@@ -17,10 +17,12 @@ namespace {
 // A descriptor may be closed and used again, so a socket goes by its inode.
 using Descriptors = std::map<ino_t, int>;
 
+// By its name, since the descriptor may be another thread's to close.
 std::optional<ino_t> socket_at(int descriptor) {
   struct stat status{};
-  return ::fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode) ? std::optional(status.st_ino)
-                                                                       : std::nullopt;
+  const std::string name = "/proc/self/fd/" + std::to_string(descriptor);
+  return ::stat(name.c_str(), &status) == 0 && S_ISSOCK(status.st_mode) ? std::optional(status.st_ino)
+                                                                        : std::nullopt;
 }
 
 Descriptors open_sockets() {
