@@ -46,6 +46,11 @@ bool read_alike(const Reading& a, const Reading& b) {
   if ((a.kind == Kind::binary) != (b.kind == Kind::binary)) {
     return false;
   }
+  // JSON keeps the spaces around it where text loses them.
+  const bool drops_spaces = may_unpad(a) || may_unpad(b) || a.trim || b.trim;
+  if (drops_spaces && (a.kind == Kind::json) != (b.kind == Kind::json) && a.target != Target::json) {
+    return false;
+  }
   if (is_numeric(a.target) && is_numeric(b.target)) {
     return numbers_read_alike(a, b) && numbers_read_alike(b, a);
   }
