@@ -21,8 +21,9 @@ bool sleep_unless_stopped(std::chrono::nanoseconds time, const std::stop_token& 
   constexpr std::chrono::nanoseconds kLongest = std::chrono::years(100);  // the clock would overflow
   std::mutex mutex;
   std::unique_lock lock(mutex);
-  return !std::condition_variable_any().wait_for(lock, stop, std::min(time, kLongest),
-                                                 [&] { return stop.stop_requested(); });
+  // The result is no guide: for a stop that comes as the wait begins, libstdc++ does not ask the predicate.
+  std::condition_variable_any().wait_for(lock, stop, std::min(time, kLongest), [] { return false; });
+  return !stop.stop_requested();
 }
 
 }  // namespace rowdiff

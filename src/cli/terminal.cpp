@@ -6,10 +6,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <condition_variable>
 #include <cstdio>
 #include <utility>
 
+#include "base/deadline.h"
 #include "base/environment.h"
 #include "base/file.h"
 #include "base/words.h"
@@ -70,12 +70,11 @@ Terminal::Terminal(const Options& options) : quiet_(options.quiet), verbose_(opt
     return;
   }
   painter_ = std::jthread([this](const std::stop_token& stop) {
-    std::condition_variable_any never;
-    std::unique_lock lock(mutex_);
-    for (auto pause = 1000ms; !never.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); });
-         pause = 200ms) {
+    for (auto pause = 1000ms; sleep_unless_stopped(pause, stop); pause = 200ms) {
+      const std::lock_guard lock(mutex_);
       draw();
     }
+    const std::lock_guard lock(mutex_);
     erase();
   });
 }

@@ -1,5 +1,6 @@
 pipeline_test = executable(
   'pipeline_test',
+  'deadline_test.cpp',
   'forged_dump_test.cpp',
   'naive_test.cpp',
   'sort_test.cpp',
