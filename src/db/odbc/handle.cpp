@@ -2,29 +2,22 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
-#include <vector>
 
 #include "base/strings.h"
 #include "db/connection.h"
 
 namespace rowdiff::db {
-namespace {
 
-struct Diagnostic {
-  std::string sqlstate;
-  std::string message;
-};
-
-std::vector<Diagnostic> diagnostics(SQLSMALLINT type, SQLHANDLE handle) {
+std::vector<Handle::Diagnostic> Handle::diagnostics() const {
   constexpr SQLSMALLINT kMostRecords = 16;
+  const auto lock = cancelling_ == nullptr ? std::unique_lock<std::mutex>() : std::unique_lock(*cancelling_);
   std::vector<Diagnostic> found;
   for (SQLSMALLINT record = 1; record <= kMostRecords; ++record) {
     std::array<SQLCHAR, SQL_SQLSTATE_SIZE + 1> state{};
     std::array<SQLCHAR, 4096> message{};
     SQLINTEGER native = 0;
     SQLSMALLINT size = 0;
-    if (!SQL_SUCCEEDED(SQLGetDiagRec(type, handle, record, state.data(), &native, message.data(),
+    if (!SQL_SUCCEEDED(SQLGetDiagRec(type_, handle_, record, state.data(), &native, message.data(),
                                      message.size() - 1, &size))) {
       break;
     }
@@ -38,9 +31,8 @@ std::vector<Diagnostic> diagnostics(SQLSMALLINT type, SQLHANDLE handle) {
   return found;
 }
 
-}  // namespace
-
-Handle::Handle(SQLSMALLINT type, const Handle* parent) : type_(type) {
+Handle::Handle(SQLSMALLINT type, const Handle* parent, std::mutex* cancelling)
+    : type_(type), cancelling_(cancelling) {
   if (!SQL_SUCCEEDED(SQLAllocHandle(type, parent == nullptr ? SQL_NULL_HANDLE : parent->get(), &handle_))) {
     if (parent != nullptr) {
       parent->fail();
@@ -53,7 +45,7 @@ Handle::Handle(SQLSMALLINT type, const Handle* parent) : type_(type) {
 }
 
 void Handle::fail(std::string_view column) const {
-  std::vector<Diagnostic> found = diagnostics(type_, handle_);
+  std::vector<Diagnostic> found = diagnostics();
   if (found.empty()) {
     throw_sql_error("HY000", "the driver failed without saying why", column);
   }
@@ -71,7 +63,7 @@ void Handle::fail(std::string_view column) const {
 }
 
 std::string Handle::sqlstate() const {
-  const std::vector<Diagnostic> found = diagnostics(type_, handle_);
+  const std::vector<Diagnostic> found = diagnostics();
   return found.empty() ? "" : found.front().sqlstate;
 }
 

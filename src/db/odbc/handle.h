@@ -4,16 +4,19 @@
 #include <sqlext.h>
 
 #include <cstdint>
+#include <mutex>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace rowdiff::db {
 
 // An ODBC environment, connection or statement.
 class Handle {
  public:
-  // An environment has no parent.
-  Handle(SQLSMALLINT type, const Handle* parent);
+  // An environment has no parent. SQLCancel frees a statement's diagnostics, so they are read under
+  // `cancelling`, which a thread holds while it calls that.
+  Handle(SQLSMALLINT type, const Handle* parent, std::mutex* cancelling = nullptr);
   Handle(const Handle&) = delete;
   Handle& operator=(const Handle&) = delete;
   ~Handle() { SQLFreeHandle(type_, handle_); }
@@ -31,7 +34,15 @@ class Handle {
   std::string sqlstate() const;
 
  private:
+  struct Diagnostic {
+    std::string sqlstate;
+    std::string message;
+  };
+
+  std::vector<Diagnostic> diagnostics() const;
+
   SQLSMALLINT type_;
+  std::mutex* cancelling_;
   SQLHANDLE handle_ = SQL_NULL_HANDLE;
 };
 

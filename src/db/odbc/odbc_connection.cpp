@@ -204,7 +204,7 @@ std::unique_ptr<Cursor> OdbcConnection::do_open(const Select& select) {
 }
 
 Statement::Statement(OdbcConnection& connection)
-    : Handle(SQL_HANDLE_STMT, &connection.connection_), connection_(connection) {
+    : Handle(SQL_HANDLE_STMT, &connection.connection_, &connection.mutex_), connection_(connection) {
   const std::lock_guard lock(connection_.mutex_);
   connection_.running_ = get();
 }
