@@ -115,11 +115,44 @@ TEST_CASE("a lost connection is not the end of the rows") {
       REQUIRE(stream->read(batch, {}));
       database.execute(engine == Engine::postgresql ? fmt::format("select pg_terminate_backend({})", id)
                                                     : "kill " + id);
-      CHECK_HOLDS(failure_of([&] { drain(*table, *stream); }), "SQLSTATE");
+      const std::string failure = failure_of([&] { drain(*table, *stream); });
+      CHECK_HOLDS(failure, "SQLSTATE");
+      CHECK(failure.find("SQLSTATE 00000") == std::string::npos);
       stream.reset();
       failure_of([&] { read_rows(*table); });
     });
   }
+}
+
+TEST_CASE("an error after many rows keeps its cause") {
+  for (const Engine engine : {Engine::postgresql, Engine::mariadb}) {
+    const ScratchDatabase database(engine);
+    both_ways(database, [&](Client& client) {
+      const auto query =
+          client.query(fmt::format("select exp(n * pi() / 100) from ({}) s", series(engine, 30'000)));
+      const std::string failure = failure_of([&] { read_rows(*query); });
+      CHECK_HOLDS(failure, "out of range");
+      CHECK_HOLDS(failure, "SQLSTATE 22003");
+    });
+  }
+}
+
+TEST_CASE("a result that MariaDB cuts with no more than a warning is an error") {
+  const ScratchDatabase database(Engine::mariadb);
+  database.execute(R"(
+      create table t(id int primary key, v text); insert into t select seq, 'x' from seq_1_to_2000;
+      create view huge as select repeat(v, 2000000000) v from t where id = 1;)");
+  both_ways(database, [](Client& client) {
+    const auto failure = [&](const std::string& sql) {
+      return failure_of([&] { read_rows(*client.query(sql)); });
+    };
+    CHECK_HOLDS(failure("select * from t limit rows examined 1000"), "may be incomplete");
+    CHECK_HOLDS(failure_of([&] { read_rows(*client.table("huge")); }), "max_allowed_packet");
+    CHECK(shown(read_rows(*client.query("select cast('7 up' as signed)"))) == "7");
+    // The server's default ends a recursion after 1,000 steps.
+    CHECK(shown(read_rows(*client.query("with recursive r(n) as (select 1 union all select n + 1 from r "
+                                        "where n < 3000) select max(n) from r"))) == "3000");
+  });
 }
 
 TEST_CASE("destroying a stream cancels a statement that would never end") {

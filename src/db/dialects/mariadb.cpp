@@ -70,6 +70,35 @@ SqlColumn sql_column(const ResultColumn& result, const std::string& reference) {
   return column;
 }
 
+// The server only warns where it has cut a result or a computed value.
+class UncutCursor final : public Cursor {
+ public:
+  UncutCursor(Connection& connection, std::unique_ptr<Cursor> rows)
+      : connection_(connection), rows_(std::move(rows)) {}
+
+  bool fetch(Batch& batch) override {
+    if (rows_ && !rows_->fetch(batch)) {
+      rows_.reset();
+      check_warnings();
+    }
+    return rows_ != nullptr;
+  }
+
+ private:
+  void check_warnings() const {
+    // For group_concat_max_len, max_allowed_packet, and a limit on rows or recursion.
+    constexpr std::array<std::string_view, 3> kCuts{"1260", "1301", "1931"};
+    for (const TextRow& warning : connection_.execute("SHOW WARNINGS")) {
+      if (std::ranges::count(kCuts, warning.at(1)) != 0) {
+        throw Error("the server cut the result: " + warning.at(2), "raise that limit, or change the query");
+      }
+    }
+  }
+
+  Connection& connection_;
+  std::unique_ptr<Cursor> rows_;
+};
+
 class Mariadb final : public Dialect {
  public:
   // The limits are those that would cut a value or result in silence, or drop a reader that has to wait.
@@ -82,7 +111,8 @@ class Mariadb final : public Dialect {
     connection.execute(
         "SET character_set_client = utf8mb4, character_set_connection = utf8mb4, character_set_results = "
         "utf8mb4, time_zone = '+00:00', sql_select_limit = 18446744073709551615, max_sort_length = 8192, "
-        "group_concat_max_len = 1073741824, net_write_timeout = 604800");
+        "group_concat_max_len = 1073741824, net_write_timeout = 604800, max_error_count = 65535 /*M!100202 , "
+        "max_recursive_iterations = 4294967295 */");
     connection.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
     const TextRow session = connection.execute("SELECT DATABASE(), VERSION(), @@sql_mode").at(0);
     database_ = session[0];
@@ -166,7 +196,9 @@ class Mariadb final : public Dialect {
             scan.relation.name));
       }
     }
-    return Dialect::read(scan);
+    // What has a key is a table, whose rows and values are stored whole.
+    return scan.relation.keys.empty() ? std::make_unique<UncutCursor>(connection(), Dialect::read(scan))
+                                      : Dialect::read(scan);
   }
 
  private:

@@ -62,7 +62,7 @@ Client connect(const Address& address) {
 class MariadbStatement {
  public:
   MariadbStatement(MYSQL* client, const std::string& sql)
-      : statement_(mysql_stmt_init(client), &mysql_stmt_close) {
+      : client_(client), statement_(mysql_stmt_init(client), &mysql_stmt_close) {
     if (!statement_) {
       fail(client);
     }
@@ -72,9 +72,14 @@ class MariadbStatement {
   MYSQL_STMT* get() const { return statement_.get(); }
 
   void check(int result, std::string_view column = {}) const {
-    if (result != 0) {
-      fail(mysql_stmt_errno(get()), mysql_stmt_sqlstate(get()), mysql_stmt_error(get()), column);
+    if (result == 0) {
+      return;
     }
+    // What goes wrong between two unbuffered rows is told to the connection alone.
+    if (mysql_stmt_errno(get()) == 0) {
+      fail(client_);
+    }
+    fail(mysql_stmt_errno(get()), mysql_stmt_sqlstate(get()), mysql_stmt_error(get()), column);
   }
 
   std::span<const MYSQL_FIELD> fields() const {
@@ -82,6 +87,7 @@ class MariadbStatement {
   }
 
  private:
+  MYSQL* client_;
   std::unique_ptr<MYSQL_STMT, decltype(&mysql_stmt_close)> statement_;
 };
 
