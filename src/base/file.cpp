@@ -23,22 +23,6 @@ namespace {
               std::move(hint));
 }
 
-// What is no file may be a connection string: `user=me password=...` or `me/...@host`.
-std::string without_login(const std::string& path) {
-  const int failure = errno;
-  const std::string lower = ascii_lower(path);
-  std::string shown = path;
-  if (lower.find('=') != std::string::npos &&
-      (lower.find("pass") != std::string::npos || lower.find("pwd") != std::string::npos)) {
-    shown = path.substr(0, path.find('=')) + "=***";
-  }
-  if (const std::size_t at = shown.rfind('@'); at != std::string::npos && shown.find_first_of(":/") < at) {
-    shown = "***" + shown.substr(at);
-  }
-  errno = failure;
-  return shown;
-}
-
 template <class Call>
 auto uninterrupted(Call call) {
   auto result = call();
@@ -250,6 +234,21 @@ std::string read_file(const std::string& path) {
     text.append(piece.data(), got);
   }
   return text;
+}
+
+std::string without_login(const std::string& path) {
+  const int failure = errno;
+  const std::string lower = ascii_lower(path);
+  std::string shown = path;
+  if (lower.find('=') != std::string::npos &&
+      (lower.find("pass") != std::string::npos || lower.find("pwd") != std::string::npos)) {
+    shown = path.substr(0, path.find('=')) + "=***";
+  }
+  if (const std::size_t at = shown.rfind('@'); at != std::string::npos && shown.find_first_of(":/") < at) {
+    shown = "***" + shown.substr(at);
+  }
+  errno = failure;
+  return shown;
 }
 
 bool same_file(const std::string& one, const std::string& other) {

@@ -88,6 +88,10 @@ class AtomicFile final : public ByteSink {
 
 std::string read_file(const std::string& path);
 
+// A path that leads to no file may be a connection string, `user=me password=...` or `me/...@host`. This
+// hides what could be its password, and keeps `errno`.
+std::string without_login(const std::string& path);
+
 // Whether both paths lead to one existing regular file. "-" is standard input.
 bool same_file(const std::string& one, const std::string& other);
 

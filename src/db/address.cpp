@@ -8,6 +8,7 @@
 #include <boost/url/url.hpp>
 #include <filesystem>
 
+#include "base/file.h"
 #include "base/strings.h"
 #include "base/words.h"
 #include "db/database.h"
@@ -264,7 +265,8 @@ namespace rowdiff {
 
 std::string without_secrets(const std::string& source) {
   if (!names_database(source)) {
-    return source;
+    std::error_code ignored;
+    return std::filesystem::exists(source, ignored) ? source : without_login(source);
   }
   const db::Address address = db::parse_address(source, std::nullopt);
   if (address.scheme == db::Scheme::sqlite) {

@@ -97,6 +97,17 @@ class Passwords(Workshop):
                 self.expect(2, *words)
             self.expect(2, "a.csv", "a.csv", "--keys-from", source)
 
+    def test_a_source_that_passes_for_a_file(self):
+        for source in (
+            f"postgresql:/me:sesame@{HOST}/shop",
+            f"postgresql//me:sesame@{HOST}/shop",
+            f"host={HOST} user=me password=sesame",
+            "me/sesame@shop",
+        ):
+            self.write("job.toml", f'checks.one = {{ a = "a.csv", b = "{source}" }}')
+            self.expect(0, "run", "job.toml", "--dry-run")
+            self.expect(2, "a.csv", source, "--write-job", "out/job.toml")
+
     def test_jobs_their_history_and_mail(self):
         inbox = self.enterContext(mail_server())
         self.environment |= {"RIGHT": PASSWORD, "WRONG": PASSWORD + "!"}
