@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <utility>
+
 #include "cli/command.h"
 #include "cli/signals.h"
 #include "cli/terminal.h"
@@ -12,7 +14,7 @@
 
 namespace rowdiff {
 
-int compare_and_tell(Options& options, Comparer comparer) {
+int compare_and_tell(Options& options, const Comparer& comparer) {
   OutputOptions& output = options.output;
   if (options.quiet) {
     output.format.clear();
@@ -36,16 +38,28 @@ int run_compare(Options& options) {
   if (compares_all_tables(options)) {
     return run_all_tables(options);
   }
+  std::unique_ptr<Destination> job;
   try {
     check_for_one_table(options);
     if (!options.job.write_job.empty()) {
-      write_job(options, {});
+      job = draft_job(options, {});
     }
   } catch (const Error& mistake) {
     record_failure(options, mistake, 0);
     throw;
   }
-  return compare_and_tell(options, compare);
+  // Standard output holds no earlier job, and has the job before the differences.
+  if (options.job.write_job == "-") {
+    std::exchange(job, nullptr)->commit();
+  }
+  return compare_and_tell(options,
+                          [&](const Options& settled, Observer& observer, const std::stop_token& stop) {
+                            Summary summary = compare(settled, observer, stop);
+                            if (job) {
+                              job->commit();
+                            }
+                            return summary;
+                          });
 }
 
 }  // namespace rowdiff

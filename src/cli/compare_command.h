@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <stop_token>
 
 #include "rowdiff/observer.h"
@@ -8,9 +9,9 @@
 
 namespace rowdiff {
 
-using Comparer = Summary (*)(const Options&, Observer&, const std::stop_token&);
+using Comparer = std::function<Summary(const Options&, Observer&, const std::stop_token&)>;
 
 // Settles what goes to standard output, compares, tells the summary in words, and returns the exit status.
-int compare_and_tell(Options& options, Comparer comparer);
+int compare_and_tell(Options& options, const Comparer& comparer);
 
 }  // namespace rowdiff

@@ -47,6 +47,12 @@ bool holds_at_most_a_summary(const std::string& path) {
 
 void record_failure(const Options& options, const std::exception& failure, double seconds) noexcept {
   try {
+    // Where the operands are a list, a forgotten value makes the first of them pass for the summary.
+    const std::string& path = options.output.summary;
+    if ((!options.job.file.empty() || !options.shard.operands.empty()) &&
+        std::filesystem::is_regular_file(path) && !holds_at_most_a_summary(path)) {
+      return;
+    }
     if (const auto file = open_summary_file(options)) {
       file->write(failure_as_json(message_of(failure), seconds));
       file->commit();

@@ -9,7 +9,6 @@
 #include "db/table_lookup.h"
 #include "job/job_options.h"
 #include "job/toml_writing.h"
-#include "report/destination.h"
 
 namespace rowdiff {
 namespace {
@@ -145,7 +144,7 @@ std::string job_text(std::span<const NamedOptions> checks) {
   return text;
 }
 
-void write_job(const Options& options, std::span<const TablePair> tables) {
+std::unique_ptr<Destination> draft_job(const Options& options, std::span<const TablePair> tables) {
   const std::string& path = options.job.write_job;
   std::vector<std::string> inputs = inputs_of(options);
   for (const TablePair& pair : tables) {
@@ -155,9 +154,9 @@ void write_job(const Options& options, std::span<const TablePair> tables) {
   }
   check_not_among(inputs, path);
   const std::string temp_dir = share_out(options.resources).temp_dir;
-  const auto file = open_named_output(path, temp_dir);
+  auto file = open_named_output(path, temp_dir);
   file->write(job_text(options, path == "-" ? "" : fs::absolute(path).parent_path(), tables));
-  file->commit();
+  return file;
 }
 
 }  // namespace rowdiff

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "job/tables.h"
+#include "report/destination.h"
 
 namespace rowdiff {
 
@@ -22,7 +23,7 @@ struct NamedOptions {
 // The same for one or more comparisons that each have their own options. Paths are made absolute.
 std::string job_text(std::span<const NamedOptions> checks);
 
-// Does what --write-job asks.
-void write_job(const Options& options, std::span<const TablePair> tables);
+// What --write-job asks for, to be committed.
+std::unique_ptr<Destination> draft_job(const Options& options, std::span<const TablePair> tables);
 
 }  // namespace rowdiff

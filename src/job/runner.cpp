@@ -212,7 +212,7 @@ class Runner {
         return Summary();
       });
       if (!options.job.write_job.empty()) {
-        write_job(run_, tables);
+        draft_job(run_, tables)->commit();
       }
       // A snapshot and a setup belong to their connection.
       const bool shared = options.job.one_snapshot || !check.scripts[0].empty() || !check.scripts[1].empty();
