@@ -135,7 +135,9 @@ std::vector<const ColumnSummary*> ranked_columns(const Summary& summary) {
 std::string why(const ColumnSummary& column) {
   std::string words = column.explanation.empty() ? causes_in_words(column) : column.explanation;
   if (!column.largest_gap.empty() && words.find("exactly " + column.largest_gap) == std::string::npos) {
-    words += fmt::format("{}largest gap {}", words.empty() ? "" : "; ", column.largest_gap);
+    const bool sampled = column.examined > 0 && column.examined < column.changed;
+    words += fmt::format("{}largest gap {}{}", words.empty() ? "" : "; ", sampled ? "at least " : "",
+                         column.largest_gap);
   }
   return words;
 }

@@ -128,11 +128,13 @@ std::vector<Remedy> Tally::best_remedies() const {
 std::string Tally::explanation(std::uint64_t changed) const {
   constexpr std::size_t kShown = 3;
   const auto they_differ = [&](std::uint64_t count) {
+    if (examined_ < changed) {
+      return count == examined_
+                 ? "all differ"
+                 : fmt::format("about {}% differ", std::clamp<std::uint64_t>(count * 100 / examined_, 1, 99));
+    }
     if (count == examined_) {
       return changed == 1 ? "it differs" : fmt::format("all {} differ", grouped(changed));
-    }
-    if (examined_ < changed) {
-      return fmt::format("about {}% differ", std::clamp<std::uint64_t>(count * 100 / examined_, 1, 99));
     }
     return fmt::format("{} of {} differ{}", grouped(count), grouped(changed), count == 1 ? "s" : "");
   };
@@ -150,8 +152,8 @@ std::string Tally::explanation(std::uint64_t changed) const {
     }
   }
   if (examined_ < changed) {
-    text += fmt::format("{} in a sample of {}", text.empty() ? "no cause found" : ", as seen",
-                        grouped(examined_));
+    return fmt::format("in a sample of {}, {}", grouped(examined_),
+                       text.empty() ? "no cause was found" : text);
   }
   return text;
 }

@@ -241,7 +241,7 @@ TEST_CASE("the summary in words") {
         "  B  1,000 rows  new.csv\n"
         "  900 equal, 100 changed, 200 only in A, 0 only in B\n"
         "  Column only in B: extra (pair with --map, or leave out with --ignore)\n"
-        "    sum\\xe9  99 changed, 2 forgiven: largest gap 0.02; try --tolerance 0.02\n"
+        "    sum\\xe9  99 changed, 2 forgiven: largest gap at least 0.02; try --tolerance 0.02\n"
         "    name      4 changed: letter case (25.0%)\n"
         "  1 key repeats in A.\n"
         "  --limit cut the output at 5 differences; the counts are complete.\n");
