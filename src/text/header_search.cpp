@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+
 #include "row/schema.h"
 
 namespace rowdiff {
@@ -138,9 +139,10 @@ HeaderPlace search_header(std::span<const SampleRecord> sample, std::span<const 
   const auto keyed = std::ranges::find_if(top, [&](const SampleRecord& record) {
     return names_key(record, key) && (2 * record.filled > width || &record == top.data());
   });
-  if (keyed != top.end() && (keyed == top.begin() || !names_all_columns(top.front(), width) ||
-                             top.front().values.size() != keyed->values.size() || keyed->after_blank ||
-                             (has_number(top.front()) && !has_number(*keyed)))) {
+  if (keyed != top.end() &&
+      (keyed == top.begin() || !names_all_columns(top.front(), width) ||
+       top.front().values.size() != keyed->values.size() || keyed->after_blank ||
+       top.front().text.starts_with("# ") || (has_number(top.front()) && !has_number(*keyed)))) {
     return place_at(index_of(keyed), sample, key);
   }
 

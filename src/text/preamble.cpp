@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
 
-#include <optional>
 #include "base/find.h"
 #include "base/words.h"
 #include "row/batch.h"
@@ -47,9 +47,11 @@ std::string_view after_line(std::string_view text) {
 }
 
 void refuse_other_formats(std::string_view text, const std::string& name) {
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    throw Error(fmt::format("{}: the text is UTF-16, not UTF-8", name),
-                "add --encoding utf-16, or its -a or -b form");
+  using namespace std::string_view_literals;
+  const bool utf32 = text.starts_with("\xff\xfe\0\0"sv) || text.starts_with("\0\0\xfe\xff"sv);
+  if (utf32 || text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    throw Error(fmt::format("{}: the text is UTF-{}, not UTF-8", name, utf32 ? 32 : 16),
+                fmt::format("add --encoding utf-{}, or its -a or -b form", utf32 ? 32 : 16));
   }
   if (text.starts_with("\x89RDUMP")) {
     throw Error(fmt::format("{}: is a dump that was compressed again", name),
