@@ -70,6 +70,10 @@ unsigned usable_cores() {
 void keep_little_free_memory() {
   ::mallopt(M_MMAP_THRESHOLD, 2 << 20);
   ::mallopt(M_TRIM_THRESHOLD, 2 << 20);
+  // Each further heap reserves 64 MB of addresses. Under `ulimit -v` they get an eighth of those.
+  if (rlimit limit{}; ::getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    ::mallopt(M_ARENA_MAX, static_cast<int>(std::clamp<rlim_t>(limit.rlim_cur >> 29, 1, 1024)));
+  }
 }
 
 void release_free_memory() {
