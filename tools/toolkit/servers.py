@@ -16,7 +16,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import ClassVar
 
@@ -81,11 +81,22 @@ class Server(ABC):
             self._process.wait()
 
     def cpu_seconds(self) -> float:
-        """Of its first process, and of those of its others that have ended."""
+        """Of all its processes, whether or not they have ended."""
         assert self._process is not None
-        time.sleep(0.1)  # for the last client's process to end
-        fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
-        return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+        first = str(self._process.pid)
+        children = Path(f"/proc/{first}/task/{first}/children")
+
+        def ticks(process: str) -> int:
+            return sum(map(int, Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[11:15]))
+
+        # The time of a process that ends meanwhile passes to the first, and would count twice.
+        while True:
+            time.sleep(0.1)
+            others = children.read_text()
+            with suppress(FileNotFoundError, ProcessLookupError):
+                total = sum(map(ticks, [first, *others.split()]))
+                if children.read_text() == others:
+                    return total / os.sysconf("SC_CLK_TCK")
 
     def _log(self) -> Path:
         return self.folder / "server.log"
