@@ -56,6 +56,9 @@ class Dialect {
   virtual void begin() = 0;
   virtual void roll_back() { connection_.execute("ROLLBACK"); }
 
+  // For the rest of the snapshot, a range of an index is read through that index.
+  virtual void keep_to_indexes() {}
+
   // Around each pass. A pass that failed or was cancelled leaves the snapshot fit for another.
   virtual void start_pass() {}
   virtual void end_pass() {}

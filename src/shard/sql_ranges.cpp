@@ -94,38 +94,17 @@ std::optional<std::string> SqlRanges::literal_for(const Boundary& boundary, std:
 void SqlRanges::narrow(const Boundary* from, const Boundary* to, bool as_filter) const {
   const std::vector<std::string> stretches = conditions(from, to);
   db::Relation relation = source_.relation();
+  // The user's condition may have a better index of its own, or read other tables.
+  if (indexed_ && relation.where.empty()) {
+    const db::Session& session = source_.session();
+    session.connection->messenger().at(relation.name, [&] { session.dialect->keep_to_indexes(); });
+  }
   if (as_filter || !indexed_) {
     relation.add_filter(stretches.empty() ? "1 = 0" : joined(stretches, " OR "));
+    source_.become(std::move(relation));
   } else {
-    // The server is what all shards share, so they do the sorting that its index does not spare.
-    if (server_would_sort(stretches)) {
-      for (db::UniqueKey& key : relation.keys) {
-        key.ordered = false;
-      }
-    }
     source_.narrow_to_ranges(stretches);
   }
-  source_.become(std::move(relation));
-}
-
-// PostgreSQL does so for a range of rows that lie scattered.
-bool SqlRanges::server_would_sort(const std::vector<std::string>& conditions) const {
-  db::Scan scan{.relation = source_.relation(), .wanted = std::vector(source_.schema().columns.size(), true)};
-  for (const ColumnPair& column : pairing_.key()) {
-    scan.order.push_back(column.index(side_));
-  }
-  if (source_.session().dialect->syntax().engine != db::Engine::postgresql ||
-      db::index_in_order(scan.relation, scan.order) == nullptr) {
-    return false;
-  }
-  db::Errand errand(source_);
-  return std::ranges::any_of(conditions, [&](const std::string& condition) {
-    scan.condition = condition;
-    return std::ranges::any_of(
-        errand.ask("EXPLAIN " + scan.select().sql, stop_), [](const db::TextRow& line) {
-          return line.at(0).starts_with("Sort  (") || line[0].find("->  Sort  (") != std::string::npos;
-        });
-  });
 }
 
 std::vector<std::string> SqlRanges::conditions(const Boundary* from, const Boundary* to) const {

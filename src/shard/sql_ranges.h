@@ -29,7 +29,6 @@ class SqlRanges {
 
  private:
   std::vector<std::string> conditions(const Boundary* from, const Boundary* to) const;
-  bool server_would_sort(const std::vector<std::string>& conditions) const;
   std::optional<std::string> literal_for(const Boundary& boundary, std::size_t place) const;
 
   SqlSource& source_;

@@ -187,6 +187,12 @@ class Postgresql final : public Dialect {
     connection().execute("SELECT 1");  // the first query takes the snapshot
   }
 
+  // For a range of rows that lie scattered, the planner would scan the whole table and sort.
+  void keep_to_indexes() override {
+    connection().execute(
+        "SELECT set_config('enable_seqscan', 'off', true), set_config('enable_sort', 'off', true)");
+  }
+
   // Any failure, a cancelled statement too, spoils the transaction back to its last savepoint.
   void start_pass() override {
     connection().execute("SAVEPOINT pass");
