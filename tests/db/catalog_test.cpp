@@ -62,6 +62,18 @@ TEST_CASE("PostgreSQL's schemas, spellings and partitions") {
   });
 }
 
+TEST_CASE("SQLite's catalog follows changes to its schema") {
+  const ScratchDatabase database(Engine::sqlite);
+  both_ways(database, [&](Client& client) {
+    database.execute("create table t(v); create table u(v)");
+    CHECK(listing(*client.database) == "t u");
+    database.execute("drop table u; create view u as select 'new' v");
+    CHECK(client.database->find_table("u", "").view);
+    database.execute("drop table t; drop view u");
+    CHECK(listing(*client.database).empty());
+  });
+}
+
 TEST_CASE("MariaDB's other databases are its schemas") {
   const ScratchDatabase one(Engine::mariadb);
   const ScratchDatabase other(Engine::mariadb);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <map>
+
 #include <algorithm>
 
 #include "base/strings.h"
@@ -28,11 +30,18 @@ class Sqlite final : public Dialect {
   Lexicon lexicon() const override { return {.brackets = true}; }
 
   std::vector<CatalogEntry> catalog(const std::string& schema) override {
-    return entries_in("pragma_table_list", schema);
+    std::vector<CatalogEntry> entries;
+    for (const auto& [name, listed] : listing()) {
+      entries.push_back(entry_for(schema, name, listed));
+    }
+    return entries;
   }
 
   std::vector<CatalogEntry> entries_named(const std::string& schema, const std::string& name) override {
-    return entries_in(fmt::format("pragma_table_list({})", enclosed(name, '\'')), schema);
+    const Listing& all = listing();
+    const auto found = all.find(name);
+    return found == all.end() ? std::vector<CatalogEntry>()
+                              : std::vector{entry_for(schema, name, found->second)};
   }
 
   Relation describe_table(const TableEntry& table) override {
@@ -80,20 +89,34 @@ class Sqlite final : public Dialect {
   // snapshot.
   void begin() override {
     connection().execute("BEGIN");
-    connection().execute("SELECT count(*) FROM sqlite_master");
+    connection().execute("SELECT 1 FROM sqlite_master LIMIT 1");
   }
 
  private:
-  std::vector<CatalogEntry> entries_in(const std::string& list, const std::string& schema) {
-    std::vector<CatalogEntry> entries;
-    for (const TextRow& row :
-         connection().execute("SELECT name, type FROM " + list + " WHERE schema = 'main'")) {
-      entries.push_back(
-          {.table = {.schema = schema.empty() ? "" : "main", .name = row[0], .view = row[1] == "view"},
-           .unqualified = true,
-           .internal = row[0].starts_with("sqlite_") || row[1] == "shadow"});
+  struct Listed {
+    std::string type;
+    bool has_row_ids = false;
+  };
+  using Listing = std::map<std::string, Listed>;
+
+  // SQLite walks its whole schema even for one name, so the list is kept until that changes.
+  const Listing& listing() {
+    std::string version = connection().execute("PRAGMA schema_version").at(0).at(0);
+    if (version != listed_version_) {
+      listing_.clear();
+      for (const TextRow& row :
+           connection().execute("SELECT name, type, wr FROM pragma_table_list WHERE schema = 'main'")) {
+        listing_[row[0]] = {.type = row[1], .has_row_ids = row[1] == "table" && row[2] == "0"};
+      }
+      listed_version_ = std::move(version);
     }
-    return entries;
+    return listing_;
+  }
+
+  static CatalogEntry entry_for(const std::string& schema, const std::string& name, const Listed& listed) {
+    return {.table = {.schema = schema.empty() ? "" : "main", .name = name, .view = listed.type == "view"},
+            .unqualified = true,
+            .internal = name.starts_with("sqlite_") || listed.type == "shadow"};
   }
 
   SqlColumn sql_column(const std::string& name, const std::string& reference) const {
@@ -107,15 +130,17 @@ class Sqlite final : public Dialect {
 
   // Counting would read the whole table.
   std::optional<std::uint64_t> span_of_row_ids(const TableEntry& table) {
-    const std::string has_row_ids = fmt::format(
-        "SELECT 1 FROM pragma_table_list({}) WHERE type = 'table' AND NOT wr", enclosed(table.name, '\''));
-    if (connection().execute(has_row_ids).empty()) {
+    const Listing& all = listing();
+    if (const auto found = all.find(table.name); found == all.end() || !found->second.has_row_ids) {
       return std::nullopt;
     }
     const std::string span = fmt::format(
         "SELECT (SELECT max(_rowid_) FROM {0}) - (SELECT min(_rowid_) FROM {0}) + 1", quote(table.name));
     return count_in(connection().execute(span).at(0)[0]);
   }
+
+  Listing listing_;
+  std::string listed_version_;
 };
 
 }  // namespace
