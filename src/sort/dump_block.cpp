@@ -60,6 +60,15 @@ std::vector<ColumnReader> find_columns(std::string_view contents, std::size_t ro
   return readers;
 }
 
+// Growing block by block, and faulting page by page, is a large part of a short run such as a shard's.
+void make_ready(Buffer& empty, std::size_t size) {
+  constexpr std::size_t kLargestUsual = std::size_t{2} << 20;
+  if (size >= empty.capacity() && size < kLargestUsual) {
+    empty = Buffer();
+    empty.reserve_large(size + (size / 8));
+  }
+}
+
 }  // namespace
 
 BlockEncoder::BlockEncoder(const Layout& layout, std::vector<std::size_t> columns)
@@ -120,6 +129,8 @@ void decode_block(std::string_view body, std::size_t rows, std::size_t columns, 
   DumpCursor cursor(body);
   const std::uint64_t size = cursor.number();
   Buffer& contents = batch.keys;  // free until the rows get their keys
+  make_ready(contents, size);
+  make_ready(batch.payloads, size);
   if (size > kMaxContents || !decompress(cursor.rest(), size, contents)) {
     throw MalformedDump();
   }
