@@ -14,6 +14,7 @@
 #include "cases/case_files.h"
 #include "cases/modes.h"
 #include "cases/repair.h"
+#include "support/share.h"
 
 namespace rowdiff::test {
 namespace {
@@ -21,14 +22,13 @@ namespace {
 // What came of one case.
 struct Verdict {
   std::size_t runs = 0;
-  std::size_t turns = 0;
   Words faults;
 };
 
-// Every form of one side of a case. They are made once, and only read.
+// The forms of one side of a case. They are made once, and only read.
 class Forms {
  public:
-  Forms(const CaseSide& side, const ScratchFolder& folder, const std::string& file_name) {
+  Forms(const CaseSide& side, const ScratchFolder& folder, const std::string& file_name, Share& share) {
     if (side.csv) {
       sides_.push_back(
           {.source = folder.write(file_name, filtered(*side.csv, side.filter)), .options = side.options});
@@ -39,7 +39,7 @@ class Forms {
         })) {
       options.emplace_back("--table=t");
     }
-    for (const auto& [engine, sql] : side.sql) {
+    for (const auto& [engine, sql] : share.of(side.sql)) {
       const ScratchDatabase& database = databases_.emplace_back(engine);
       database.execute(sql);
       sides_.push_back({.source = database.source(), .options = options, .database = &database});
@@ -68,22 +68,21 @@ std::string_view form_of(const Side& side) {
   return side.database == nullptr ? "csv" : name_of(side.database->engine());
 }
 
-// ROWDIFF_ONE_IN=N keeps every Nth of the runs that follow a plain one, for builds that are slow to start.
-// Each case begins at its own place, so that every mode is still run on many cases.
-bool takes_turn(const ComparisonCase& expected, Verdict& verdict) {
-  const char* const one_in = std::getenv("ROWDIFF_ONE_IN");
-  return one_in == nullptr ||
-         (std::hash<std::string>()(expected.name) + verdict.turns++) % std::stoul(one_in) == 0;
+// The plain mode, which is the first, and a share of the others that suit.
+std::vector<Mode> modes_for(const Trial& plain, const ComparisonCase& expected) {
+  std::vector<Mode> others;
+  std::ranges::copy_if(modes().subspan(1), std::back_inserter(others), [&](const Mode& mode) {
+    return mode.applies(plain, expected) && std::ranges::count(expected.not_in, mode.name) == 0;
+  });
+  std::vector<Mode> chosen = Share(expected.name).of(others);
+  chosen.insert(chosen.begin(), modes().front());
+  return chosen;
 }
 
 // A pair that fails the plain way would fail in every mode, so it is reported once.
 void run_modes(const Trial& plain, const ComparisonCase& expected, Verdict& verdict) {
   std::optional<std::string> plain_output;
-  for (const Mode& mode : modes()) {
-    if (!mode.applies(plain, expected) || std::ranges::count(expected.not_in, mode.name) > 0 ||
-        (plain_output && !takes_turn(expected, verdict))) {
-      continue;
-    }
+  for (const Mode& mode : modes_for(plain, expected)) {
     ++verdict.runs;
     try {
       Trial trial = plain;
@@ -118,7 +117,7 @@ void run_repair(const Trial& trial, Verdict& verdict, Check check) {
 void run_pair(const Trial& trial, const ComparisonCase& expected, Verdict& verdict) {
   run_modes(trial, expected, verdict);
   if (trial.b.database != nullptr && !expected.differences.empty() &&
-      std::ranges::count(expected.not_in, "repair") == 0 && takes_turn(expected, verdict)) {
+      std::ranges::count(expected.not_in, "repair") == 0) {
     run_repair(trial, verdict,
                [&] { check_refusal_or_repair(trial, expected.b.sql.at(trial.b.database->engine())); });
   }
@@ -131,8 +130,9 @@ void run_pair(const Trial& trial, const RepairCase& expected, Verdict& verdict) 
 template <typename Case>
 void run_case(const Case& expected, Verdict& verdict) {
   const ScratchFolder folder;
-  const Forms forms_a(expected.a, folder, "a.csv");
-  const Forms forms_b(expected.b, folder, "b.csv");
+  Share share(expected.name);
+  const Forms forms_a(expected.a, folder, "a.csv", share);
+  const Forms forms_b(expected.b, folder, "b.csv", share);
   for (const Side& a : forms_a.sides()) {
     for (const Side& b : forms_b.sides()) {
       run_pair({.folder = &folder, .a = a, .b = b, .options = expected.options}, expected, verdict);
@@ -171,7 +171,7 @@ void run_case(const CommandCase& expected, Verdict& verdict) {
   if (expected.sql.empty()) {
     run_script(expected, nullptr, verdict);
   }
-  for (const auto& [engine, sql] : expected.sql) {
+  for (const auto& [engine, sql] : Share(expected.name).of(expected.sql)) {
     const ScratchDatabase database(engine);
     database.execute(sql);
     run_script(expected, &database, verdict);
@@ -189,6 +189,7 @@ void run_cases(std::vector<Case> cases) {
   if (const char* unwanted = std::getenv("ROWDIFF_NOT_CASE")) {
     std::erase_if(cases, [&](const Case& each) { return each.name == unwanted; });
   }
+  cases = Share({}, "ROWDIFF_CASES_ONE_IN").of(cases);
 
   std::vector<Verdict> verdicts(cases.size());
   std::atomic<std::size_t> next = 0;

@@ -5,6 +5,7 @@
 
 #include "checksum/both_methods.h"
 #include "support/dice.h"
+#include "support/share.h"
 
 namespace rowdiff::test {
 namespace {
@@ -142,8 +143,9 @@ void compare_all_pairs(const Family& family) {
     create_crossed_tables(servers.of(family.types[i].engine), family.types[i], i);
   }
   Dice dice;
+  Share share;
   for (std::size_t one = 0; one < family.types.size(); ++one) {
-    for (std::size_t other = one; other < family.types.size(); ++other) {
+    for (const std::size_t other : share.between(one, family.types.size())) {
       const std::size_t a = dice.below(2) == 0 ? one : other;
       const std::size_t b = one + other - a;
       INFO(family.types[a].name, " against ", family.types[b].name);
@@ -214,7 +216,7 @@ std::string planted_change(Dice& dice, const std::string& table, bool may_repeat
   return fmt::format(fmt::runtime(dice.one_of(changes)), table, where);
 }
 
-void compare_random_tables(const Servers& servers, Dice& dice, const KeyShape& shape, int trial) {
+void compare_random_tables(const Servers& servers, Dice& dice, const KeyShape& shape, std::size_t trial) {
   const int rows = dice.one_of<int>({0, 5, 900, 900, 30'000, 30'000});
   const bool indexed = shape.unique && dice.below(4) > 0;
   const bool few_differ = dice.below(5) > 0;
@@ -263,11 +265,9 @@ TEST_CASE("every pair of uuid and binary types") { compare_all_pairs(bytes()); }
 TEST_CASE("random tables with planted differences") {
   const Servers servers;
   Dice dice;
-  int trial = 0;
-  for (const KeyShape& shape : key_shapes()) {
-    for (int round = 0; round < 3; ++round) {
-      compare_random_tables(servers, dice, shape, ++trial);
-    }
+  const std::vector<KeyShape> shapes = key_shapes();
+  for (const std::size_t trial : Share().between(0, 3 * shapes.size())) {
+    compare_random_tables(servers, dice, shapes[trial / 3], trial);
   }
 }
 

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "cli/rowdiff_run.h"
 #include "support/scratch_database.h"
+#include "support/share.h"
 
 namespace rowdiff::test {
 namespace {
@@ -50,7 +51,7 @@ TEST_CASE("a dump that is cut or damaged is trouble, whichever byte it is") {
     shop.write("unnamed", bytes);
     CHECK(shop.expect(2, {from_pipe ? "-" : "unnamed", "t.csv"}, from_pipe ? bytes : "").out.empty());
   };
-  for (std::size_t at = 0; at < dump.size(); ++at) {
+  for (const std::size_t at : Share().between(0, dump.size())) {
     INFO("byte ", at);
     std::string damaged = dump;
     damaged[at] = static_cast<char>(damaged[at] ^ (1 << (at % 8)));

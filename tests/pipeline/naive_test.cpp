@@ -9,6 +9,7 @@
 #include "pipeline/helpers.h"
 #include "support/process.h"
 #include "support/scratch_folder.h"
+#include "support/share.h"
 
 namespace rowdiff::test {
 namespace {
@@ -235,7 +236,7 @@ class Trial {
 
 TEST_CASE("the pipeline agrees with a naive comparator, whatever its buffers and threads") {
   Notices notices;
-  for (std::uint64_t seed = 0; seed < 250; ++seed) {
+  for (const std::uint64_t seed : Share().between(0, 250)) {
     INFO("seed ", seed);
     Trial(seed).run(notices);
   }

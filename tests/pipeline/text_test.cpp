@@ -7,6 +7,7 @@
 #include "pipeline/helpers.h"
 #include "support/process.h"
 #include "support/scratch_folder.h"
+#include "support/share.h"
 #include "text/field.h"
 #include "text/scanner.h"
 #include "text/text_layout.h"
@@ -154,7 +155,7 @@ TEST_CASE("any number of a record's first cells are its fields, whatever byte fo
 }
 
 TEST_CASE("rows and the line of a fault do not depend on where blocks are cut") {
-  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+  for (const std::uint64_t seed : Share().between(0, 200)) {
     INFO("seed ", seed);
     Dice dice(seed);
     const auto line_end = dice.pick<std::string>({"\n", "\r\n", "\r"});

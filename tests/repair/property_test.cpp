@@ -10,6 +10,7 @@
 
 #include "cli/rowdiff_run.h"
 #include "support/scratch_database.h"
+#include "support/share.h"
 
 namespace rowdiff::test {
 namespace {
@@ -33,7 +34,7 @@ struct Tables {
 
 class Generator {
  public:
-  explicit Generator(unsigned seed) : random_(seed) {}
+  explicit Generator(std::size_t seed) : random_(seed) {}
 
   Tables tables(Keying keying) {
     Tables made{.types = {below(2) == 0 ? Type::integer : Type::text}, .keying = keying};
@@ -222,7 +223,7 @@ TEST_CASE("random tables are repaired to equality") {
                      ScratchDatabase(Engine::mariadb)};
   const std::array b{ScratchDatabase(Engine::sqlite), ScratchDatabase(Engine::postgresql),
                      ScratchDatabase(Engine::mariadb)};
-  for (unsigned seed = 0; seed < 9; ++seed) {
+  for (const std::size_t seed : Share().between(0, 9)) {
     CAPTURE(seed);
     const Tables tables = Generator(seed).tables(static_cast<Keying>(seed % 3));
     const ScratchDatabase& source = a.at(seed / 3);

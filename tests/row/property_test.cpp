@@ -12,6 +12,7 @@
 #include "row/consistency.h"
 #include "row/equality.h"
 #include "row/finding.h"
+#include "support/share.h"
 
 namespace rowdiff {
 namespace {
@@ -260,7 +261,7 @@ TEST_CASE("the rules are consistent for every pair of types") {
         "--date-format-a %Y-%d-%m", "--type v=text", "--type v=number", "--type v=boolean",
         "--type v=timestamp --time-zone-a +09:00", "--type v=uuid", "--type v=json"}) {
     std::size_t faults = 0;
-    for (std::size_t pair = 0; pair < types.size() * types.size(); ++pair) {
+    for (const std::size_t pair : test::Share(options).between(0, types.size() * types.size())) {
       const std::string_view type_a = types[pair / types.size()];
       const std::string_view type_b = types[pair % types.size()];
       const CellRule rule = pair_columns(type_a, type_b, options).columns[1].rule;

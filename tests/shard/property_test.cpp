@@ -14,6 +14,7 @@
 #include "support/process.h"
 #include "support/scratch_database.h"
 #include "support/scratch_folder.h"
+#include "support/share.h"
 #include "support/summary_text.h"
 
 namespace rowdiff::test {
@@ -315,8 +316,9 @@ TEST_CASE("shards give the answer of one run") {
   };
   const std::vector<Form> usual{Form::sqlite, Form::postgresql, Form::mariadb, Form::csv,
                                 Form::gzip,   Form::dump,       Form::query};
+  Share share;
   for (const KeyType& type : key_types()) {
-    for (const Form form : usual) {
+    for (const Form form : share.of(usual)) {
       trial(type, form, dice.below(3) == 0 ? form : dice.one_of(usual));
     }
   }
