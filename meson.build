@@ -3,7 +3,15 @@ project(
   'cpp',
   version: '0.1.0',
   meson_version: '>=1.0.0',
-  default_options: ['cpp_std=c++20', 'warning_level=3', 'buildtype=release', 'optimization=2'],
+  default_options: [
+    'cpp_std=c++20',
+    'warning_level=3',
+    'buildtype=release',
+    'optimization=2',
+    # Most of the time for one file goes into library headers, so many files are compiled as one.
+    'unity=on',
+    'unity_size=40',
+  ],
 )
 
 cpp = meson.get_compiler('cpp')
@@ -19,6 +27,11 @@ add_project_arguments(
 if cpp.get_id() == 'clang'
   # The std::stable_sort of GCC 12's library calls a function that the same library has deprecated.
   add_project_arguments('-Wno-deprecated-declarations', language: 'cpp')
+  # doctest's macros use __COUNTER__.
+  add_project_arguments(cpp.get_supported_arguments('-Wno-c2y-extensions'), language: 'cpp')
+elif cpp.get_id() == 'gcc' and get_option('unity') != 'off'
+  # GCC takes each file of a unit for a header, and stops inlining in a large unit before the hot loops are done.
+  add_project_arguments('-Wno-subobject-linkage', '--param=inline-unit-growth=100', language: 'cpp')
 endif
 
 subdir('src')

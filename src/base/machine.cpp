@@ -79,7 +79,7 @@ void keep_little_free_memory() {
 void release_free_memory() {
   // Under another allocator, the first call sets up glibc's own, which two threads must not do at once.
   static std::mutex mutex;
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   ::malloc_trim(0);
 }
 

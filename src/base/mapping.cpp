@@ -19,7 +19,7 @@ struct Slot {
   std::atomic<bool> damaged;
 };
 
-std::array<Slot, 256> slots;
+std::array<Slot, 256> mapping_slots;
 struct sigaction earlier_action;
 
 void* map_zeros(void* at, std::size_t size) {
@@ -28,7 +28,7 @@ void* map_zeros(void* at, std::size_t size) {
 
 void on_bus_error(int /*signal*/, siginfo_t* info, void* /*context*/) {
   const char* const address = static_cast<const char*>(info->si_addr);
-  for (Slot& slot : slots) {
+  for (Slot& slot : mapping_slots) {
     char* const start = slot.start;
     if (start != nullptr && address >= start && address < start + slot.size) {
       slot.damaged = true;
@@ -60,8 +60,8 @@ Mapping::Mapping(const File& file, std::size_t size) {
     return;
   }
   if (::mmap(start, size, PROT_READ, MAP_SHARED | MAP_FIXED, file.descriptor_, 0) != MAP_FAILED) {
-    for (; slot_ < slots.size(); ++slot_) {
-      Slot& slot = slots[slot_];
+    for (; slot_ < mapping_slots.size(); ++slot_) {
+      Slot& slot = mapping_slots[slot_];
       if (char* free = nullptr; slot.start.compare_exchange_strong(free, static_cast<char*>(start))) {
         slot.size = size;
         slot.damaged = false;
@@ -75,11 +75,11 @@ Mapping::Mapping(const File& file, std::size_t size) {
 
 Mapping::~Mapping() {
   if (!bytes_.empty()) {
-    slots[slot_].size = 0;
-    ::munmap(slots[slot_].start.exchange(nullptr), bytes_.size() + Buffer::kPadding);
+    mapping_slots[slot_].size = 0;
+    ::munmap(mapping_slots[slot_].start.exchange(nullptr), bytes_.size() + Buffer::kPadding);
   }
 }
 
-bool Mapping::damaged() const { return !bytes_.empty() && slots[slot_].damaged; }
+bool Mapping::damaged() const { return !bytes_.empty() && mapping_slots[slot_].damaged; }
 
 }  // namespace rowdiff

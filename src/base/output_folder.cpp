@@ -20,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kMark = ".rowdiff";
+constexpr const char* kMarkFile = ".rowdiff";
 constexpr const char* kStaging = ".rowdiff-staging";
 
 template <class Action>
@@ -43,7 +43,7 @@ bool is_plain_name(const std::string& name) {
 }
 
 std::set<std::string> names_in_mark(const fs::path& folder) {
-  const std::string text = fs::exists(folder / kMark) ? read_file(folder / kMark) : "";
+  const std::string text = fs::exists(folder / kMarkFile) ? read_file(folder / kMarkFile) : "";
   std::set<std::string> names;
   for (const std::string_view line : lines_in(text)) {
     if (std::string name(line); is_plain_name(name)) {
@@ -72,7 +72,7 @@ OutputFolder::OutputFolder(const std::string& path) : path_(path) {
         created_.emplace(path_, TemporaryPath::Folder::if_empty);
       }
       fs::create_directories(path_);
-      if (!fs::exists(path_ / kMark) && !is_half_replaced(path_) && !holds_nothing(path_)) {
+      if (!fs::exists(path_ / kMarkFile) && !is_half_replaced(path_) && !holds_nothing(path_)) {
         throw Error(fmt::format("{}: the folder holds files that rowdiff did not write", path),
                     "name a new or empty folder");
       }
@@ -94,7 +94,7 @@ OutputFolder::~OutputFolder() { release(); }
 
 bool OutputFolder::is_half_replaced(const fs::path& path) {
   std::error_code ignored;
-  return fs::exists(path / kStaging / kMark, ignored);
+  return fs::exists(path / kStaging / kMarkFile, ignored);
 }
 
 void OutputFolder::release() {
@@ -134,7 +134,7 @@ void OutputFolder::commit(const std::set<std::string>& keep) {
       lines += name + '\n';
     }
     // Once the new mark is staged, all is known that a later run needs to do the rest.
-    AtomicFile mark(path_ / kStaging / kMark);
+    AtomicFile mark(path_ / kStaging / kMarkFile);
     mark.write(lines);
     mark.commit();
     move_staged_in();
@@ -155,7 +155,7 @@ void OutputFolder::move_staged_in() {
       moves.push_back({.from = path_ / name, .to = stale.emplace_back(hidden_path_in(staging)).path()});
     }
   }
-  moves.push_back({.from = staging / kMark, .to = path_ / kMark});
+  moves.push_back({.from = staging / kMarkFile, .to = path_ / kMarkFile});
   move_together(moves);
   earlier_ = std::move(names);
 }

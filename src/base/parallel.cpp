@@ -15,7 +15,7 @@ void run_parallel(unsigned workers, std::stop_source stop, const std::function<v
     } catch (const Cancelled&) {
       stop.request_stop();
     } catch (...) {
-      const std::lock_guard lock(mutex);
+      const std::scoped_lock lock(mutex);
       failure = failure ? failure : std::current_exception();
       stop.request_stop();
     }

@@ -58,7 +58,7 @@ class ReadAhead {
     } catch (...) {
       failure = std::current_exception();
     }
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     failure_ = failure;
     ended_ = true;
     changed_.notify_all();

@@ -59,12 +59,12 @@ class Step {
 }  // namespace
 
 TemporaryPath::TemporaryPath(std::string path, Folder folder) : path_(std::move(path)), folder_(folder) {
-  const std::lock_guard lock(registry().mutex);
+  const std::scoped_lock lock(registry().mutex);
   registry().paths.push_back(this);
 }
 
 TemporaryPath::~TemporaryPath() {
-  const std::lock_guard lock(registry().mutex);
+  const std::scoped_lock lock(registry().mutex);
   remove();
   std::erase(registry().paths, this);
 }
@@ -90,7 +90,7 @@ std::string hidden_path_in(const std::string& folder) {
 }
 
 void move_together(std::span<const Move> moves) {
-  const std::lock_guard lock(registry().mutex);
+  const std::scoped_lock lock(registry().mutex);
   const std::size_t count = moves.size();
   std::deque<Step> steps(moves.begin(), moves.end());
   for (std::size_t done = 0; done < count; ++done) {

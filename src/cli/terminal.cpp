@@ -71,10 +71,10 @@ Terminal::Terminal(const Options& options) : quiet_(options.quiet), verbose_(opt
   }
   painter_ = std::jthread([this](const std::stop_token& stop) {
     for (auto pause = 1000ms; sleep_unless_stopped(pause, stop); pause = 200ms) {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       draw();
     }
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     erase();
   });
 }
@@ -95,7 +95,7 @@ void Terminal::progress(const Progress& progress) {
   if (!painter_.joinable()) {
     return;
   }
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (progress.stage != progress_.stage) {
     stage_start_ = Clock::now();
     erase();
@@ -104,13 +104,13 @@ void Terminal::progress(const Progress& progress) {
 }
 
 void Terminal::say(std::string_view text) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   erase();
   tell(fmt::format("rowdiff: {}\n", printable(text)));
 }
 
 void Terminal::print(std::string_view lines) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   erase();
   File::standard_output().write(lines);
 }

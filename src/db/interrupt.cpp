@@ -23,7 +23,7 @@ class Attempt final : public Observer {
     } catch (...) {
       failure_ = std::current_exception();
     }
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     ended_ = true;
     changed_.notify_all();
   }
@@ -42,7 +42,7 @@ class Attempt final : public Observer {
 
  private:
   void relay(void (Observer::*call)(std::string_view), std::string_view text) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (observer_ != nullptr) {
       (observer_->*call)(text);
     }

@@ -145,7 +145,7 @@ class Pass final : public RowStream {
     Turn(const Turn&) = delete;
     Turn& operator=(const Turn&) = delete;
     ~Turn() {
-      const std::lock_guard lock(pass_.mutex_);
+      const std::scoped_lock lock(pass_.mutex_);
       pass_.reading_ = false;
       pass_.turn_ended_.notify_all();
     }

@@ -72,13 +72,13 @@ struct Sockets::State {
 Sockets::Sockets() : state_(std::make_unique<State>()) {}
 
 Sockets::~Sockets() {
-  const std::lock_guard lock(claims().mutex);
+  const std::scoped_lock lock(claims().mutex);
   std::erase_if(claims().owners, [&](const auto& claim) { return claim.second == this; });
 }
 
 void Sockets::claim(int descriptor) {
   if (const auto socket = socket_at(descriptor)) {
-    const std::lock_guard lock(claims().mutex);
+    const std::scoped_lock lock(claims().mutex);
     claims().owners.insert_or_assign(*socket, this);
     state_->claimed.emplace(*socket, descriptor);
     state_->peers.insert(peer_of(descriptor));
@@ -88,7 +88,7 @@ void Sockets::claim(int descriptor) {
 void Sockets::claim_opened_by(const std::function<void()>& connect) {
   const Descriptors before = open_sockets();
   connect();
-  const std::lock_guard lock(claims().mutex);
+  const std::scoped_lock lock(claims().mutex);
   for (const auto& [socket, descriptor] : open_sockets()) {
     if (!before.contains(socket) && claims().owners.try_emplace(socket, this).second) {
       state_->claimed.emplace(socket, descriptor);
@@ -112,7 +112,7 @@ void Sockets::send_cancel(const std::function<void()>& request) {
 }
 
 void Sockets::cut() {
-  const std::lock_guard lock(claims().mutex);
+  const std::scoped_lock lock(claims().mutex);
   state_->cut = true;
   for (const auto& [socket, descriptor] : state_->requests > 0 ? open_sockets() : state_->claimed) {
     const auto claim = claims().owners.find(socket);

@@ -38,13 +38,13 @@ std::shared_ptr<Database> ConnectionPool::take(const ConnectSettings& settings, 
 }
 
 void ConnectionPool::put_back(const ConnectSettings& settings, std::shared_ptr<Database> database) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   idle_.push_back(
       {.settings = settings, .database = std::move(database), .since = std::chrono::steady_clock::now()});
 }
 
 std::optional<ConnectionPool::Idle> ConnectionPool::take_idle(const ConnectSettings& settings) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const auto found = std::ranges::find(idle_, settings, &Idle::settings);
   if (found == idle_.end()) {
     return std::nullopt;

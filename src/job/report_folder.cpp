@@ -104,7 +104,7 @@ void ReportFolder::settle(CheckResult& result, const Options& options, Observer&
   result.changed = record.passed != before.passed || record.unpaired != before.unpaired ||
                    (!before.result.empty() && record.result != before.result) ||
                    (result.trend && result.trend->fresh + result.trend->resolved > 0);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   settled_.emplace(record.name, std::move(record));
 }
 

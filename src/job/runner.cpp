@@ -33,7 +33,7 @@ class CheckObserver final : public Observer {
     if (!options_.quiet) {
       outer_.notice(named(text));
     }
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     result_.notices.emplace_back(text);
   }
   void detail(std::string_view text) override {
@@ -153,7 +153,7 @@ class Runner {
     run_parallel(std::max(at_once, 1U), stop.source(), [&](unsigned /*worker*/) {
       for (std::size_t i = next++; i < tasks.size(); i = next++) {
         run_task(tasks[i], at_once, shared, stop.source().get_token());
-        const std::lock_guard lock(mutex);
+        const std::scoped_lock lock(mutex);
         listener_.finished(tasks[i].result);
         observer_.progress({.stage = "checking",
                             .fraction = static_cast<double>(++done) / static_cast<double>(tasks.size())});

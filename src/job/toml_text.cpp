@@ -16,7 +16,7 @@ namespace {
 // The parser limits how deeply values nest, but overflows its stack on a key such as a.a.a... No text or
 // comment looks like one.
 void refuse_deep_keys(std::string_view text, const std::string& path) {
-  constexpr std::size_t kMostParts = 64;
+  constexpr std::size_t kMostKeyParts = 64;
   std::size_t line = 1;
   std::size_t dots = 0;
   char quote = 0;
@@ -36,8 +36,8 @@ void refuse_deep_keys(std::string_view text, const std::string& path) {
     } else if (std::ispunct(static_cast<unsigned char>(byte)) != 0 && byte != '_' && byte != '-') {
       dots = 0;
     }
-    if (dots == kMostParts) {
-      throw Error(fmt::format("{}:{}: a key has more parts than the limit of {}", path, line, kMostParts));
+    if (dots == kMostKeyParts) {
+      throw Error(fmt::format("{}:{}: a key has more parts than the limit of {}", path, line, kMostKeyParts));
     }
   }
 }

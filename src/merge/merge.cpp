@@ -125,12 +125,12 @@ MergeResult merge(const MergeSide& a, const MergeSide& b, const MergeSettings& s
     };
     while (!enough && walker.walk_next_slice(stop.get_token())) {
       if (settings.enough) {
-        const std::lock_guard lock(mutex);
+        const std::scoped_lock lock(mutex);
         add_up();
         enough = settings.enough(result.counts);
       }
     }
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     add_up();
     result.diagnosis.add(judge.diagnosis());
   });

@@ -167,7 +167,7 @@ std::shared_ptr<Batch> Slicer::spare_batch() {
   lock.unlock();
   return {batch.release(), [this](Batch* done) {
             done->clear();
-            const std::lock_guard guard(spares_mutex_);
+            const std::scoped_lock guard(spares_mutex_);
             spares_.emplace_back(done);
           }};
 }

@@ -9,7 +9,7 @@
 namespace rowdiff {
 namespace {
 
-constexpr std::size_t kGap = 2;
+constexpr std::size_t kColumnGap = 2;
 
 // Like `copy_padded`, it overwrites the padding.
 char* put_spaces(char* to, std::size_t count) {
@@ -37,7 +37,7 @@ class TextTable::Aligner final : public ByteSink {
         break;
       }
       const bool last = field.width == FieldHeader::kLast;
-      const std::size_t spaces = last ? 0 : widths_[column_] - field.width + kGap;
+      const std::size_t spaces = last ? 0 : widths_[column_] - field.width + kColumnGap;
       column_ = last ? 0 : column_ + 1;
       char* const to = copy_padded(text_.room(field.size + spaces), from + sizeof field, field.size);
       text_.set_end(put_spaces(to, spaces));
@@ -111,7 +111,7 @@ void TextTable::write_titles() {
   std::string line;
   for (std::size_t i = 0; i < most_fields_; ++i) {
     const std::string& title = titles_.aligned[i];
-    line.append(title).append(widths_[i] - display_width(title) + kGap, ' ');
+    line.append(title).append(widths_[i] - display_width(title) + kColumnGap, ' ');
   }
   line += most_fields_ == widths_.size() ? titles_.last : titles_.last_of_short_lines;
   line.erase(line.find_last_not_of(' ') + 1);

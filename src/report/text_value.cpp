@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view kNull = "NULL";
 
-thread_local std::array<Buffer, 2> hex;  // the spelling of binary cells, by side
+thread_local std::array<Buffer, 2> binary_spellings;  // by side
 
 bool has_misleading_edges(std::string_view text) {
   return text.empty() || text.front() == ' ' || text.back() == ' ' || text.front() == '"' || text == kNull;
@@ -105,7 +105,7 @@ Shown put_shown(char* to, const Cell& cell, std::size_t width) {
   if (const auto bare = bare_width(cell, width)) {
     return put_bare(to, cell, *bare);
   }
-  return put_excerpt(to, excerpt(spelled(cell, hex[0]), width), needs_quotes(cell), false);
+  return put_excerpt(to, excerpt(spelled(cell, binary_spellings[0]), width), needs_quotes(cell), false);
 }
 
 Shown ShownPair::put(char* to, Side side) {
@@ -127,7 +127,8 @@ Shown ShownPair::put(char* to, Side side) {
     }
   }
   if (!excerpts_) {
-    excerpts_ = contrast(spelled(cells_[0], hex[0]), spelled(cells_[1], hex[1]), width_);
+    excerpts_ =
+        contrast(spelled(cells_[0], binary_spellings[0]), spelled(cells_[1], binary_spellings[1]), width_);
   }
   return put_excerpt(to, excerpts_->at(index), needs_quotes(cell), colour_);
 }

@@ -14,7 +14,7 @@ class ChainedStream final : public RowStream {
       : count_(count), open_(std::move(open)) {}
 
   bool read(Batch& batch, const std::stop_token& stop) override {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     for (; ended_ < count_; ++ended_) {
       throw_if_cancelled(stop);
       if (!current_) {

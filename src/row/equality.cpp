@@ -65,8 +65,7 @@ ValuePair::ValuePair(const Terms& terms, const Leniency& leniency, const Cell& c
       b(pair_reading(terms, leniency, Side::b, cell_b.tag, cell_a.tag, guess), cell_b),
       time_a(a.moment()),
       time_b(b.moment()) {
-  using Clock = Moment::Clock;
-  if (both_are(Type::moment) && time_a.clock != Clock::day && time_b.clock != Clock::day &&
+  if (both_are(Type::moment) && time_a.clock != Moment::Clock::day && time_b.clock != Moment::Clock::day &&
       (time_a.clock != time_b.clock || terms.a.zone != terms.b.zone)) {
     time_a = terms.a.zone.to_utc(time_a);
     time_b = terms.b.zone.to_utc(time_b);

@@ -46,7 +46,7 @@ class Retelling {
     std::mutex mutex;
     run_parallel(resources_.threads, stop_.source(), [&](unsigned /*worker*/) {
       const MergeResult own = tell_batches(*rows, *report.slice_writer(stop_.source().get_token()));
-      const std::lock_guard lock(mutex);
+      const std::scoped_lock lock(mutex);
       result.counts.add(own.counts);
       result.diagnosis.add(own.diagnosis);
     });

@@ -141,7 +141,7 @@ class BlockStream final : public RowStream {
 
  private:
   std::optional<Record> next_block(std::uint64_t& sequence, Buffer& body, const std::stop_token& stop) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     throw_if_cancelled(stop);
     // The thread that failed reports why; the others must not go on from the middle of a record.
     if (std::exchange(failed_, true)) {

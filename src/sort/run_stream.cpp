@@ -16,7 +16,7 @@ class Block {
   Block(const Run& run, BlockPlace place) : run_(run), place_(std::move(place)) {}
 
   std::span<const Row> rows() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (loaded_.rows.empty()) {
       Batch block;
       run_.load(place_, block);
@@ -143,7 +143,7 @@ class RunStream final : public RowStream {
   }
 
   std::optional<Task> plan() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (upcoming_.empty()) {
       return std::nullopt;
     }

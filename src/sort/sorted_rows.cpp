@@ -45,7 +45,7 @@ SortedRows SortedRows::sort(RowStream& rows, std::string_view lasting, Workspace
       builder.add(batch);
     }
     std::vector<Run> own = builder.finish();
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     std::ranges::move(own, std::back_inserter(runs));
   });
   return {std::move(runs), workspace, limits, std::move(stop)};

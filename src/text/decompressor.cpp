@@ -45,7 +45,7 @@ class BoostDecompressor final : public ByteSource {
     Device device{{}, input_, stop};
     try {
       return static_cast<std::size_t>(
-          std::max<std::streamsize>(0, filter_.read(device, to, std::streamsize(size))));
+          std::max<std::streamsize>(0, filter_.read(device, to, static_cast<std::streamsize>(size))));
     } catch (const std::ios_base::failure&) {
       throw_damaged(input_, format_);
     }

@@ -188,7 +188,7 @@ DifferencePage DifferencePages::read(const PageRequest& request, const std::stop
 }
 
 DifferencePages::Bookmark DifferencePages::last_before(const PageRequest& request) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (request.filter != filter_) {
     filter_ = request.filter;
     bookmarks_.resize(1);
@@ -197,7 +197,7 @@ DifferencePages::Bookmark DifferencePages::last_before(const PageRequest& reques
 }
 
 void DifferencePages::remember(const PageFilter& filter, const Bookmark& bookmark) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (filter == filter_ && bookmark.offset > bookmarks_.back().offset) {
     bookmarks_.push_back(bookmark);
   }

@@ -13,12 +13,12 @@ namespace rowdiff::ui {
 class Notices : public Observer {
  public:
   void notice(std::string_view text) override {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     notices_.emplace_back(text);
   }
 
   std::vector<std::string> take() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return std::exchange(notices_, {});
   }
 

@@ -12,10 +12,10 @@
 namespace rowdiff::ui {
 
 std::uint64_t Runs::start(std::vector<NamedOptions> checks) {
-  const std::lock_guard control(control_);
+  const std::scoped_lock control(control_);
   worker_ = {};
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     ++run_;
     results_ = {};
   }
@@ -30,27 +30,27 @@ std::uint64_t Runs::start(std::vector<NamedOptions> checks) {
       job.checks.push_back(compare_one(i, checks[i], stop));
     }
     job.seconds = stopwatch.seconds();
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     results_ = std::move(job);
   });
   return run_;
 }
 
 void Runs::compare_again(std::uint64_t run, std::size_t check, NamedOptions changed) {
-  const std::lock_guard control(control_);
+  const std::scoped_lock control(control_);
   result(run, check);
   launch([this, check, changed = std::move(changed)](const std::stop_token& stop) {
     begin_check(changed.name, 0, 1);
     CheckResult fresh = compare_one(check, changed, stop);
     std::filesystem::remove(file(check, "sql"));
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     results_.checks.at(check) = std::move(fresh);
     task_.pages.reset();
   });
 }
 
 void Runs::write_repair(std::uint64_t run, std::size_t check, NamedOptions same) {
-  const std::lock_guard control(control_);
+  const std::scoped_lock control(control_);
   const Summary shown = result(run, check).summary.value_or(Summary());
   same.options.output.files = {file(check, "sql")};
   launch([this, shown, same = std::move(same)](const std::stop_token& stop) {
@@ -64,7 +64,7 @@ void Runs::write_repair(std::uint64_t run, std::size_t check, NamedOptions same)
 }
 
 void Runs::cancel() {
-  const std::lock_guard control(control_);
+  const std::scoped_lock control(control_);
   worker_ = {};
 }
 
@@ -87,18 +87,18 @@ std::string Runs::status() {
 }
 
 JobResult Runs::results(std::uint64_t run) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   require(run);
   return results_;
 }
 
 CheckResult Runs::result(std::uint64_t run, std::size_t check) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return require(run, check);
 }
 
 std::shared_ptr<DifferencePages> Runs::pages(std::uint64_t run, std::size_t check) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const CheckResult& result = require(run, check);
   if (!task_.pages || task_.paged_check != check) {
     task_.pages = std::make_shared<DifferencePages>(file(check, "csv"), result.summary.value_or(Summary()));
@@ -120,7 +120,7 @@ std::string Runs::file(std::size_t check, std::string_view extension) const {
 }
 
 void Runs::progress(const Progress& progress) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   task_.stage = progress.stage;
   task_.rows = progress.rows;
   task_.fraction = progress.fraction;
@@ -129,7 +129,7 @@ void Runs::progress(const Progress& progress) {
 void Runs::launch(std::function<void(const std::stop_token&)> work) {
   worker_ = {};
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     task_ = {.state = "running"};
   }
   worker_ = std::jthread([this, work = std::move(work)](const std::stop_token& stop) {
@@ -143,7 +143,7 @@ void Runs::launch(std::function<void(const std::stop_token&)> work) {
       state = "failed";
       failure = as_error(trouble);
     }
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     task_.state = state;
     task_.failure = failure;
     task_.notices = take();
@@ -153,7 +153,7 @@ void Runs::launch(std::function<void(const std::stop_token&)> work) {
 
 void Runs::begin_check(const std::string& name, std::size_t done, std::size_t all) {
   progress({.stage = "opening"});
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   task_.check = name;
   task_.checks_done = done;
   task_.checks = all;

@@ -31,7 +31,7 @@ class Drill final : public Observer {
   doctest::String page() const { return folder_.read("r.html").c_str(); }
 
   void notice(std::string_view text) override {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     notices += text;
   }
 

@@ -42,11 +42,11 @@ class Listener final : public Observer {
 
  private:
   void add(std::string& lines, std::string_view text) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     lines.append(text).append("\n");
   }
   std::string copy(const std::string& lines) const {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return lines;
   }
 

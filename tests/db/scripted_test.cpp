@@ -57,7 +57,7 @@ Script script_of(const std::string& engine, std::vector<Answer> answers,
   return {.engine = engine, .answers = answers};
 }
 
-const Answer kNoSnapshots{.start = "SELECT 1 FROM sys.databases", .columns = {{}}};
+Answer no_snapshots() { return {.start = "SELECT 1 FROM sys.databases", .columns = {{}}}; }
 
 // One narrow character first, so that parts end in the middle of a surrogate pair.
 std::u16string long_wide_text() {
@@ -68,7 +68,7 @@ std::u16string long_wide_text() {
   return text;
 }
 
-const std::string kLongText = "é" + replaced(std::string(15'000, 'x'), "x", "😀");
+std::string long_text() { return "é" + replaced(std::string(15'000, 'x'), "x", "😀"); }
 
 TEST_CASE("SQL Server: its own types, (max) values and snapshot") {
   for (const char* source : {"mssql://me:p;w@db.invalid:1444/shop?Encrypt=yes", "odbc:DSN=legacy"}) {
@@ -101,7 +101,7 @@ TEST_CASE("SQL Server: its own types, (max) values and snapshot") {
       CHECK((shown(read_rows(*table, {.key = {0, 1}, .in_key_order = true})) ==
              "9007199254740993|é|01:02:03.1234567|2024-01-01 "
              "10:00:00.1234567+02:00|-0.5000|A0B1C2D3-E4F5-4A6B-8C7D-9E0F1A2B3C4D|\xff|\x01|<é/>|" +
-                 kLongText + "|" + std::string(9000, '\0')));
+                 long_text() + "|" + std::string(9000, '\0')));
     }
     CHECK_HOLDS(script.log, source[0] == 'm'
                                 ? "Driver=ODBC Driver 18 for SQL "
@@ -119,7 +119,7 @@ TEST_CASE("declared sizes give blocks, in which a cut value or a failed row is a
   std::vector<ScriptedRow> rows(3000, {u"1", u"😀", std::nullopt, u"0.1"});
   const auto read = [&](bool fails_last_row) {
     Script script =
-        script_of("Microsoft SQL Server", {kNoSnapshots, text_answer("SELECT SCHEMA_NAME()", {{u"app"}})},
+        script_of("Microsoft SQL Server", {no_snapshots(), text_answer("SELECT SCHEMA_NAME()", {{u"app"}})},
                   {{"id", SQL_INTEGER, "int", 10},
                    {"code", SQL_WCHAR, "nchar", 2},
                    {"on", SQL_BIT, "bit", 1},
@@ -164,7 +164,7 @@ TEST_CASE("Oracle: numbers and times are spelled by the server, and the empty st
     CHECK(kinds(*table) == "decimal timestamp instant float32 float64 padded_text(3) text");
     CHECK((shown(read_rows(*table)) == "0.12345678901234567890123456789012345678|2024-01-01 "
                                        "10:00:00|2024-01-01 08:00:00.123456789|0.1|0.30000000000000004|é|" +
-                                           kLongText));
+                                           long_text()));
   }
   CHECK_HOLDS(script.log, "DBQ=//db.invalid:1521/orcl;UID=me;PWD=tiger;");
   CHECK_HOLDS(script.log, "NLS_NUMERIC_CHARACTERS = '.,'");
@@ -193,7 +193,7 @@ TEST_CASE("Db2: graphic strings, large objects and decimal floats") {
     const auto table = client.table();
     CHECK(kinds(*table) == "decimal padded_text(2) text binary text text other");
     CHECK((shown(read_rows(*table)) ==
-           "1.234567890123456789012345678901234E+6144|語|語 |\0\xff|"s + kLongText + "|\xed\xa0\x80|<é/>"));
+           "1.234567890123456789012345678901234E+6144|語|語 |\0\xff|"s + long_text() + "|\xed\xa0\x80|<é/>"));
     CHECK_HOLDS(script.log, source[0] == 'd'
                                 ? "Protocol=TCPIP;Hostname=db.invalid;Port=50000;Database=sample;UID=me\n"
                                 : "Driver=Db2\n");

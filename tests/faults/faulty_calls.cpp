@@ -83,6 +83,7 @@ int serve(int count, char** arguments, char** environment) {
   constexpr unsigned kHangSeconds = 60;
   counted = new (::mmap(nullptr, sizeof *counted, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0))
       std::atomic<long>;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the test itself writes these lines
   for (Fault next; std::scanf("%15s %ld %d", next.kinds.data(), &next.number, &next.signal) == 3;) {
     *counted = 0;
     const pid_t run = ::fork();

@@ -51,7 +51,7 @@ class Notices final : public Observer {
 
  private:
   void add(std::string_view text) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     all_.append(text) += '\n';
   }
 
@@ -70,7 +70,7 @@ auto drain(RowStream& stream, unsigned threads, Convert convert) {
     for (Batch batch; stream.read(batch, stop.get_token());) {
       Items items;
       std::ranges::transform(batch.rows, std::back_inserter(items), convert);
-      const std::lock_guard lock(mutex);
+      const std::scoped_lock lock(mutex);
       batches[batch.sequence] = std::move(items);
     }
   });

@@ -34,7 +34,7 @@ class PairStream final : public RowStream {
   explicit PairStream(const Pairs& rows) : rest_(rows) {}
 
   bool read(Batch& batch, const std::stop_token& /*stop*/) override {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     batch.clear();
     if (rest_.empty()) {
       return false;

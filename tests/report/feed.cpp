@@ -110,7 +110,7 @@ Summary Feed::send(Report& report) const {
                        .rows_before = rows});
         }
         rows += kind_of(pair) == DiffKind::changed ? 2 : 1;
-        const std::lock_guard lock(mutex);
+        const std::scoped_lock lock(mutex);
         count(summary, pair, changed);
       }
       writer->end(rows);

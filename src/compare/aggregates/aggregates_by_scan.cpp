@@ -184,7 +184,7 @@ void total_by_scan(Source& source, const SideRows& side, std::span<const std::si
     std::vector<Totaller> own = totallers_for(side, places);
     std::vector<Run> own_runs =
         total_rows(*rows, side, own, {workspace, limits}, limits.batch_bytes, stop.source().get_token());
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     std::ranges::move(own_runs, std::back_inserter(runs));
     for (std::size_t i = 0; i < own.size(); ++i) {
       all[i].add(own[i]);

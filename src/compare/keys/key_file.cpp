@@ -138,18 +138,18 @@ void read_delimited(std::unique_ptr<Input> input, bool by_commas, KeyTexts& keys
 
 // JSONL has \udcXX for a byte that is not UTF-8, which no JSON parser takes.
 std::string with_raw_bytes(std::string_view line) {
-  constexpr std::size_t kEscape = 6;
+  constexpr std::size_t kEscapeSize = 6;
   std::string text;
   for (std::size_t at = 0; (at = line.find('\\')) != std::string_view::npos;) {
     text += line.substr(0, at);
     line.remove_prefix(at);
     unsigned code = 0;
-    if (line.size() >= kEscape && line[1] == 'u') {
-      std::from_chars(line.data() + 2, line.data() + kEscape, code, 16);
+    if (line.size() >= kEscapeSize && line[1] == 'u') {
+      std::from_chars(line.data() + 2, line.data() + kEscapeSize, code, 16);
     }
     const bool raw = code >= 0xdc80 && code <= 0xdcff;
-    const std::size_t pair_or_other = code >= 0xd800 && code < 0xdc00 ? 2 * kEscape : 2;
-    const std::string_view escape = line.substr(0, raw ? kEscape : pair_or_other);
+    const std::size_t pair_or_other = code >= 0xd800 && code < 0xdc00 ? 2 * kEscapeSize : 2;
+    const std::string_view escape = line.substr(0, raw ? kEscapeSize : pair_or_other);
     text += raw ? std::string(1, static_cast<char>(code & 0xff)) : std::string(escape);
     line.remove_prefix(escape.size());
   }

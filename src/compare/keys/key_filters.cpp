@@ -16,7 +16,7 @@ class OnlyListed final : public RowStream {
       : rows_(std::move(rows)), keys_(keys.forms()) {}
 
   bool read(Batch& batch, const std::stop_token& stop) override {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!rows_->read(batch, stop)) {
       return false;
     }

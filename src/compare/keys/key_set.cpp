@@ -106,7 +106,7 @@ KeySet::~KeySet() = default;
 void KeySet::forget() { heaps_.clear(); }
 
 std::unique_ptr<SliceWriter> KeySet::slice_writer(const std::stop_token& /*stop*/) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return std::make_unique<Writer>(*heaps_.emplace_back(std::make_unique<Heap>(*this)));
 }
 

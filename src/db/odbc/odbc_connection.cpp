@@ -107,7 +107,7 @@ std::size_t size_of_part(const char* part, std::size_t room, std::size_t termina
 OdbcConnection::OdbcConnection(const Address& address, const Messenger& messenger) : Connection(messenger) {
   // unixODBC finds no drivers at times when two threads first read its files.
   static std::mutex one_at_a_time;
-  const std::lock_guard lock(one_at_a_time);
+  const std::scoped_lock lock(one_at_a_time);
   const OdbcTarget target = odbc_target(address);
   driver_ = target.driver;
   if (static std::set<std::string> tried;
@@ -129,7 +129,7 @@ OdbcConnection::~OdbcConnection() {
 }
 
 void OdbcConnection::do_cancel() noexcept {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (running_ != SQL_NULL_HSTMT && driver_.cancelling != Cancelling::crashes) {
     SQLCancel(spare_ ? spare_->get() : running_);
   }
@@ -205,12 +205,12 @@ std::unique_ptr<Cursor> OdbcConnection::do_open(const Select& select) {
 
 Statement::Statement(OdbcConnection& connection)
     : Handle(SQL_HANDLE_STMT, &connection.connection_, &connection.mutex_), connection_(connection) {
-  const std::lock_guard lock(connection_.mutex_);
+  const std::scoped_lock lock(connection_.mutex_);
   connection_.running_ = get();
 }
 
 Statement::~Statement() {
-  const std::lock_guard lock(connection_.mutex_);
+  const std::scoped_lock lock(connection_.mutex_);
   connection_.running_ = SQL_NULL_HSTMT;
 }
 

@@ -12,7 +12,7 @@ namespace rowdiff {
 namespace {
 
 constexpr std::size_t kMostConditions = 200;  // in one query
-constexpr std::size_t kMostBytes = std::size_t{1} << 19;
+constexpr std::size_t kMostQueryBytes = std::size_t{1} << 19;
 
 struct Sizes {
   std::size_t condition = 0;
@@ -36,7 +36,7 @@ class Questioner final : public ByteSink {
                         .reason = std::string(rest.substr(sizes.condition, sizes.reason))});
       rest.remove_prefix(sizes.condition + sizes.reason);
       batch_bytes_ += sizes.condition;
-      if (batch_.size() == kMostConditions || batch_bytes_ >= kMostBytes) {
+      if (batch_.size() == kMostConditions || batch_bytes_ >= kMostQueryBytes) {
         flush();
       }
     }
