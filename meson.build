@@ -29,6 +29,10 @@ if cpp.get_id() == 'clang'
   add_project_arguments('-Wno-deprecated-declarations', language: 'cpp')
   # doctest's macros use __COUNTER__.
   add_project_arguments(cpp.get_supported_arguments('-Wno-c2y-extensions'), language: 'cpp')
+  if get_option('b_sanitize').contains('undefined')
+    unchecked = meson.project_source_root() / 'tools/variants/undefined.ignore'
+    add_project_arguments('-fsanitize-ignorelist=' + unchecked, language: 'cpp')
+  endif
 elif cpp.get_id() == 'gcc' and get_option('unity') != 'off'
   # GCC takes each file of a unit for a header, and stops inlining in a large unit before the hot loops are done.
   add_project_arguments('-Wno-subobject-linkage', '--param=inline-unit-growth=100', language: 'cpp')

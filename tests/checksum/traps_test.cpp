@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "checksum/both_methods.h"
+#include "support/share.h"
 
 namespace rowdiff::test {
 namespace {
@@ -54,19 +55,20 @@ TEST_CASE("rows that weak hashes and plain concatenation confuse") {
     std::string_view b;
     std::uint64_t changed = 1;
   };
-  for (const Trap& trap :
-       {Trap{"(1, 'ab', 'c', 0, 0)", "(1, 'a', 'bc', 0, 0)"},
-        {"(1, 'a|', 'b', 0, 0)", "(1, 'a', '|b', 0, 0)"},
-        {"(1, '', '1:a', 0, 0)", "(1, '0:', 'a', 0, 0)"},
-        {"(1, null, 'a', 0, 0)", "(1, '', 'a', 0, 0)"},
-        {"(1, null, 'a', 0, 0)", "(1, 'a', null, 0, 0)"},
-        {"(1, 'a', 'a', null, 1)", "(1, 'a', 'a', 1, null)"},
-        {"(1, 'a', 'a', 1, 23)", "(1, 'a', 'a', 12, 3)"},
-        {"(1, 'a', 'a', 0, null)", "(1, 'a', 'a', 0, 0)"},
-        {"(1, 'a', 'a', 0, 5.25)", "(1, 'a', 'a', 0, -5.25)"},
-        {"(1, 'a', 'a', 1, 0)", "(1, 'a', 'a', 4294967296, 0)"},
-        {"(1, 'a', 'a', 0, 0)", "(1, 'A', 'a ', 0, 0)"},
-        {"(1, 'ab', '', 0, 0), (2, 'cd', '', 0, 0)", "(1, 'cd', '', 0, 0), (2, 'ab', '', 0, 0)", 2}}) {
+  const std::vector<Trap> traps{
+      {"(1, 'ab', 'c', 0, 0)", "(1, 'a', 'bc', 0, 0)"},
+      {"(1, 'a|', 'b', 0, 0)", "(1, 'a', '|b', 0, 0)"},
+      {"(1, '', '1:a', 0, 0)", "(1, '0:', 'a', 0, 0)"},
+      {"(1, null, 'a', 0, 0)", "(1, '', 'a', 0, 0)"},
+      {"(1, null, 'a', 0, 0)", "(1, 'a', null, 0, 0)"},
+      {"(1, 'a', 'a', null, 1)", "(1, 'a', 'a', 1, null)"},
+      {"(1, 'a', 'a', 1, 23)", "(1, 'a', 'a', 12, 3)"},
+      {"(1, 'a', 'a', 0, null)", "(1, 'a', 'a', 0, 0)"},
+      {"(1, 'a', 'a', 0, 5.25)", "(1, 'a', 'a', 0, -5.25)"},
+      {"(1, 'a', 'a', 1, 0)", "(1, 'a', 'a', 4294967296, 0)"},
+      {"(1, 'a', 'a', 0, 0)", "(1, 'A', 'a ', 0, 0)"},
+      {"(1, 'ab', '', 0, 0), (2, 'cd', '', 0, 0)", "(1, 'cd', '', 0, 0), (2, 'ab', '', 0, 0)", 2}};
+  for (const Trap& trap : Share().of(traps)) {
     INFO(trap.a, " against ", trap.b);
     for_each_pairing([&](Engine a, Engine b) {
       constexpr std::string_view kColumns = "p text, q text, m bigint, n decimal(6,2)";
@@ -180,13 +182,15 @@ TEST_CASE("one changed row in a large table costs few rows, with or without --so
 }
 
 TEST_CASE("queries that a server cannot merge with a condition") {
-  for_each_pairing([](Engine engine_a, Engine engine_b) {
+  const Words queries{"select * from t union select 0, 0", "select id, sum(x) as x from t group by id",
+                      "select * from t order by id limit 200",
+                      "with c as (select distinct * from t) select * from c",
+                      "select id, x, row_number() over (partition by id) as n from t"};
+  Share share;
+  for_each_pairing([&](Engine engine_a, Engine engine_b) {
     const Table a(engine_a, "x int", "(1, 1)");
     const Table b(engine_b, "x int", "(1, 2)");
-    for (const std::string query :
-         {"select * from t union select 0, 0", "select id, sum(x) as x from t group by id",
-          "select * from t order by id limit 200", "with c as (select distinct * from t) select * from c",
-          "select id, x, row_number() over (partition by id) as n from t"}) {
+    for (const std::string& query : share.of(queries)) {
       for (const char* path : {"--odbc", "--threads=1"}) {
         const Answer answer = compare_both_ways(a, b, {"--query=" + query, "--key=id", path});
         CHECK(answer.by_checksums());

@@ -1,7 +1,8 @@
 # Their time goes into the servers.
 unoptimized = ['optimization=0']
 
-db_reading = static_library('db_reading', 'reading.cpp', dependencies: test_dep, override_options: unoptimized)
+# It copies every cell, which is slow under a sanitizer unless it is optimized.
+db_reading = static_library('db_reading', 'reading.cpp', dependencies: test_dep, override_options: ['optimization=1'])
 
 db_test = executable(
   'db_test',

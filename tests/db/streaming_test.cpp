@@ -2,12 +2,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <set>
 #include <thread>
 
 #include "base/parallel.h"
 #include "db/reading.h"
+#include "support/share.h"
 
 namespace rowdiff::test {
 namespace {
@@ -40,12 +42,12 @@ std::size_t heap_in_use() {
 TEST_CASE("a table is read again in the same snapshot, also after a pass was abandoned") {
   for (const Engine engine : kDialectEngines) {
     const ScratchDatabase database(engine);
-    make_table(database, 100'000);
+    make_table(database, Share().amount(100'000));
     both_ways(database, [&](Client& client) {
       auto table = client.table();
       const ReadRequest request{.key = {0}, .in_key_order = true, .batch_bytes = 4096};
       const Rows before = read_rows(*table, request);
-      database.execute("update t set v = v + 1 where id = 99999");
+      database.execute("update t set v = v + 1 where id = (select * from (select max(id) - 1 from t) late)");
       for (int attempt = 0; attempt < 5; ++attempt) {
         const auto stream = table->read(request);
         Batch batch;
@@ -196,7 +198,7 @@ TEST_CASE("a statement is waited for where the driver cannot cancel it") {
 }
 
 TEST_CASE("memory stays fixed when short values give way to long ones") {
-  constexpr std::size_t kLongValues = 100;
+  const std::size_t long_values = Share().amount(100);
   for (const Engine engine : kDialectEngines) {
     const ScratchDatabase database(engine);
     database.execute(fmt::format(
@@ -204,8 +206,8 @@ TEST_CASE("memory stays fixed when short values give way to long ones") {
         engine == Engine::mariadb ? "longtext compressed" : "text",
         engine == Engine::sqlite ? "printf('%.*c', case when n > 30000 then 1000000 else 1 end, 'x')"
                                  : "repeat('x', case when n > 30000 then 1000000 else 1 end)",
-        series(engine, 30'000 + kLongValues)));
-    both_ways(database, [](Client& client) {
+        series(engine, 30'000 + long_values)));
+    both_ways(database, [&](Client& client) {
       const auto table = client.table();
       const std::size_t before = heap_in_use();
       std::size_t most = 0;
@@ -214,7 +216,7 @@ TEST_CASE("memory stays fixed when short values give way to long ones") {
       for (Batch batch; stream->read(batch, {}); bytes += batch.payloads.size()) {
         most = std::max(most, heap_in_use());
       }
-      CHECK(bytes > kLongValues * 1'000'000);
+      CHECK(bytes > long_values * 1'000'000);
       CHECK(most < before + 45'000'000);
       CHECK(client.heard.notices() == "");
     });
@@ -358,9 +360,10 @@ TEST_CASE("through ODBC a range comes as one text, unless its rows are too many 
     return occurrences(client.heard.details(), "DECLARE");
   };
   CHECK(cursors() == 0);
-  for (const char* const rows :
-       {"repeat('x', 90000), 1900001", "repeat('x', 20000), 1900001 + 2 * n from generate_series(1, 900) n",
-        "'x', 2000000 + 2 * n + 1 from generate_series(1, 20000) n"}) {
+  constexpr std::array kExcesses{"repeat('x', 90000), 1900001",
+                                 "repeat('x', 20000), 1900001 + 2 * n from generate_series(1, 900) n",
+                                 "'x', 2000000 + 2 * n + 1 from generate_series(1, 20000) n"};
+  for (const char* const rows : Share().of(kExcesses)) {
     INFO(std::string(rows));
     database.execute(fmt::format("delete from t where id % 2 = 1; insert into t select {}", rows));
     CHECK(cursors() > 0);

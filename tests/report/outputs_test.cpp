@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 #include <filesystem>
 #include <set>
@@ -10,6 +11,7 @@
 #include "rowdiff/error.h"
 #include "support/process.h"
 #include "support/scratch_folder.h"
+#include "support/share.h"
 
 namespace rowdiff::test {
 namespace {
@@ -57,7 +59,7 @@ class Redirection {
 
 TEST_CASE("the bytes depend on neither slices, threads nor batches") {
   for (const std::string name : {"x.csv", "x.cells.csv", "x.jsonl", "x.txt"}) {
-    for (const std::uint64_t limit : {0, 1, 777, 2400, 9999}) {
+    for (const std::uint64_t limit : Share(name).of(std::array{0, 1, 777, 2400, 9999})) {
       Feed feed = mixed(3000);
       feed.keys_per_slice = feed.keys;
       feed.settings.output.limit = limit;
@@ -127,7 +129,7 @@ TEST_CASE("bad outputs are refused before any row") {
 
 TEST_CASE("nothing appears before the report is finished") {
   const ScratchFolder folder;
-  Feed feed = mixed(100'000);
+  Feed feed = mixed(Share().amount(100'000));
   feed.settings.output = {.format = "csv",
                           .files = {folder.write("old.csv", "kept"), folder.path("new.html")}};
   {
@@ -215,7 +217,7 @@ std::size_t columns_with_a_listed_change(std::string_view page) {
 
 TEST_CASE("the page stays small and covers every column of a very wide table") {
   constexpr std::size_t kColumns = 10'000;
-  for (const std::size_t changes_per_row : {kColumns, std::size_t{40}}) {
+  for (const std::size_t changes_per_row : Share().of(std::array{kColumns, std::size_t{40}})) {
     Feed feed{
         .names = {"id"}, .keys = std::max<std::size_t>(kColumns / changes_per_row, 20), .keys_per_slice = 5};
     feed.pair_at = [&](std::size_t i) {

@@ -116,7 +116,9 @@ ScratchDatabase::ScratchDatabase(Engine engine) : engine_(engine), name_(unique_
     source_ = fmt::format("{};DATABASE={}", server_source("ROWDIFF_TEST_VIRTUOSO"), name_);
   } else {
     const std::string server = server_url(engine);
-    run_script(engine, server, "create database " + name_);
+    // PostgreSQL's usual way, through its log, takes twice as long.
+    const char* const quickly = engine == Engine::postgresql ? " strategy file_copy" : "";
+    run_script(engine, server, "create database " + name_ + quickly);
     source_ = server.substr(0, server.rfind('/') + 1) + name_;
   }
 }

@@ -13,7 +13,7 @@
 
 namespace rowdiff::test {
 
-// Thins long loops for builds that are slow: where `variable` is set to N, to one turn in N, rounded up.
+// Thins long loops and large inputs for slow builds: where `variable` is set to N, to one in N, rounded up.
 // The turns keep their order, and `seed` decides which they are.
 class Share {
  public:
@@ -21,10 +21,12 @@ class Share {
       : one_in_(std::getenv(variable) == nullptr ? 1 : std::stoul(std::getenv(variable))),
         engine_(std::hash<std::string_view>()(seed)) {}
 
+  std::size_t amount(std::size_t whole) const { return (whole + one_in_ - 1) / one_in_; }
+
   template <std::ranges::sized_range Range>
   auto of(const Range& all) {
     std::vector<std::ranges::range_value_t<Range>> kept;
-    const auto count = static_cast<std::ptrdiff_t>((std::ranges::size(all) + one_in_ - 1) / one_in_);
+    const auto count = static_cast<std::ptrdiff_t>(amount(std::ranges::size(all)));
     std::sample(all.begin(), all.end(), std::back_inserter(kept), count, engine_);
     return kept;
   }
