@@ -68,15 +68,13 @@ std::string_view form_of(const Side& side) {
   return side.database == nullptr ? "csv" : name_of(side.database->engine());
 }
 
-// The plain mode, which is the first, and a share of the others that suit.
+// A share of the modes that suit. The plain one is the first of all.
 std::vector<Mode> modes_for(const Trial& plain, const ComparisonCase& expected) {
-  std::vector<Mode> others;
-  std::ranges::copy_if(modes().subspan(1), std::back_inserter(others), [&](const Mode& mode) {
+  std::vector<Mode> suitable;
+  std::ranges::copy_if(modes(), std::back_inserter(suitable), [&](const Mode& mode) {
     return mode.applies(plain, expected) && std::ranges::count(expected.not_in, mode.name) == 0;
   });
-  std::vector<Mode> chosen = Share(expected.name).of(others);
-  chosen.insert(chosen.begin(), modes().front());
-  return chosen;
+  return Share(expected.name).of(suitable);
 }
 
 // A pair that fails the plain way would fail in every mode, so it is reported once.
@@ -88,9 +86,9 @@ void run_modes(const Trial& plain, const ComparisonCase& expected, Verdict& verd
       Trial trial = plain;
       mode.arrange(trial);
       const std::string output = check_answer(trial, expected);
-      if (!plain_output) {
+      if (mode.name == modes().front().name) {
         plain_output = output;
-      } else if (!trial.swapped && output != *plain_output) {
+      } else if (plain_output && !trial.swapped && output != *plain_output) {
         throw std::runtime_error(fmt::format("the output is {:.300}, not {:.300}", output, *plain_output));
       }
     } catch (const std::exception& error) {
@@ -178,16 +176,18 @@ void run_case(const CommandCase& expected, Verdict& verdict) {
   }
 }
 
-// ROWDIFF_CASE keeps the cases whose "file/name" contains it, and ROWDIFF_NOT_CASE drops the one of that
-// name.
+// ROWDIFF_CASE keeps the cases whose "file/name" contains it, and ROWDIFF_NOT_CASES drops those that it
+// names, with spaces between them.
 template <typename Case>
 void run_cases(std::vector<Case> cases) {
   REQUIRE_FALSE(cases.empty());
   if (const char* wanted = std::getenv("ROWDIFF_CASE")) {
     std::erase_if(cases, [&](const Case& each) { return each.name.find(wanted) == std::string::npos; });
   }
-  if (const char* unwanted = std::getenv("ROWDIFF_NOT_CASE")) {
-    std::erase_if(cases, [&](const Case& each) { return each.name == unwanted; });
+  if (const char* unwanted = std::getenv("ROWDIFF_NOT_CASES")) {
+    const std::string names = fmt::format(" {} ", unwanted);
+    std::erase_if(cases,
+                  [&](const Case& each) { return names.find(" " + each.name + " ") != std::string::npos; });
   }
   cases = Share({}, "ROWDIFF_CASES_ONE_IN").of(cases);
 
