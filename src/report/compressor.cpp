@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "base/buffer.h"
@@ -71,11 +72,17 @@ class GzipCompressor final : public PieceCompressor {
 
  private:
   Step step(std::span<char> from, std::span<char> to, bool last) override {
+    // The first byte goes alone, or ISA-L's choice of matches depends on the stream's address.
+    const bool alone = std::exchange(at_start_, false) && from.size() > 1;
+    if (alone) {
+      from = from.first(1);
+    }
+    stream_.flush = alone ? SYNC_FLUSH : NO_FLUSH;
     stream_.next_in = reinterpret_cast<std::uint8_t*>(from.data());
     stream_.avail_in = static_cast<std::uint32_t>(from.size());
     stream_.next_out = reinterpret_cast<std::uint8_t*>(to.data());
     stream_.avail_out = static_cast<std::uint32_t>(to.size());
-    stream_.end_of_stream = last ? 1 : 0;
+    stream_.end_of_stream = last && !alone ? 1 : 0;
     if (const int result = isal_deflate(&stream_); result != COMP_OK) {
       throw Error(fmt::format("cannot compress: error {} of ISA-L", result));
     }
@@ -86,6 +93,7 @@ class GzipCompressor final : public PieceCompressor {
 
   std::vector<std::uint8_t> tables_;
   isal_zstream stream_{};
+  bool at_start_ = true;
 };
 
 class ZstdCompressor final : public PieceCompressor {

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <set>
 
+#include "report/compressor.h"
 #include "report/feed.h"
 #include "rowdiff/error.h"
 #include "support/process.h"
@@ -93,6 +94,24 @@ TEST_CASE("the limit counts only the kinds that are written") {
   feed.settings.kinds = {false, true, false};
   feed.settings.output.limit = 2;
   CHECK(feed.output("x.cells.csv") == "diff,id,column,a,b\nonly_b,2,,,\nonly_b,7,,,\n");
+}
+
+TEST_CASE("gzip gives the same bytes wherever its compressor lies in memory") {
+  struct Text final : ByteSink {
+    void write(std::string_view more) override { bytes += more; }
+    std::string bytes;
+  };
+  std::set<std::string> forms;
+  std::vector<Buffer> spacers;
+  for (std::size_t turns = Share().amount(4000); turns > 0; --turns) {
+    spacers.emplace_back().room(70'000);
+    Text packed;
+    const auto compressor = make_compressor(Compression::gzip, packed, 1);
+    compressor->write("diff,diff_columns,id,name_a,name_b\nchanged,name,5,name 5,day 1\nonly_a,,6,name 6,\n");
+    compressor->finish();
+    forms.insert(packed.bytes);
+  }
+  CHECK(forms.size() == 1);
 }
 
 TEST_CASE("extensions choose the format and compression in any letter case") {
