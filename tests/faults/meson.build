@@ -2,7 +2,7 @@ faulty_calls = shared_module('faulty_calls', 'faulty_calls.cpp', dependencies: d
 
 foreach name : ['calls', 'allocations', 'limits', 'servers', 'passwords']
   test(
-    'faults: ' + name,
+    name,
     # Debian's own interpreter is the one that finds python3-aiosmtpd.
     find_program('/usr/bin/python3'),
     args: ['-B', files(name + '_test.py')],

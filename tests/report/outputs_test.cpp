@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <set>
 
+#include "base/buffer.h"
 #include "report/compressor.h"
 #include "report/feed.h"
 #include "rowdiff/error.h"
